@@ -1,0 +1,1 @@
+//! Computes what the tools print from a profile.

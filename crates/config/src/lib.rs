@@ -1,0 +1,1 @@
+//! The SCOREP_* settings, from one table.

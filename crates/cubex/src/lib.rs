@@ -1,0 +1,1 @@
+//! Reads and writes .cubex call-path profiles.

@@ -1,0 +1,1 @@
+//! Turns a compiler command into an instrumenting one.

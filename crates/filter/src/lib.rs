@@ -1,0 +1,1 @@
+//! Parses and applies filter files.

@@ -1,0 +1,14 @@
+//! What one process measured, as plain data.
+//!
+//! The runtime produces a [`Part`] and the merge consumes it, over MPI or from disk. This crate
+//! knows neither of them, nor any output format.
+
+#![forbid(unsafe_code)]
+
+mod part;
+mod region;
+mod transport;
+
+pub use part::{CallPath, Location, Notes, Part, Process, Program, ThreadKind, Values};
+pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
+pub use transport::{Alone, Transport, TransportError};

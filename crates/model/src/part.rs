@@ -1,0 +1,95 @@
+//! The self-contained result of one process.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Region, RegionId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub process: Process,
+    /// The first is [`RegionId::PROGRAM`]. Some may be on no call path.
+    pub regions: Vec<Region>,
+    /// The main thread comes first.
+    pub locations: Vec<Location>,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Process {
+    /// The rank in `MPI_COMM_WORLD`, or `None` outside an MPI job.
+    pub rank: Option<u32>,
+    pub machine: String,
+    pub host: String,
+    pub program: Program,
+    pub ticks_per_second: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program {
+    pub path: String,
+    pub arguments: Vec<String>,
+}
+
+/// One thread's call tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub kind: ThreadKind,
+    /// The root comes first, and every parent before its children.
+    pub call_paths: Vec<CallPath>,
+}
+
+/// Locations are listed in this type's order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ThreadKind {
+    Main,
+    /// The thread's number in each enclosing team, outermost first.
+    OpenMp(Vec<u32>),
+    /// Numbered from 1 in the order of their first events.
+    Pthread(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallPath {
+    /// An index into the same list; `None` for the root.
+    pub parent: Option<u32>,
+    pub region: RegionId,
+    pub values: Values,
+}
+
+/// A worker thread has no visits on the path that leads to its parallel region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Values {
+    pub visits: u64,
+    /// Includes the children.
+    pub ticks: u64,
+    /// The shortest visit; `u64::MAX` when none ended.
+    pub min_ticks: u64,
+    pub max_ticks: u64,
+    pub bytes_sent: u64,
+    pub bytes_received: u64,
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self {
+            visits: 0,
+            ticks: 0,
+            min_ticks: u64::MAX,
+            max_ticks: 0,
+            bytes_sent: 0,
+            bytes_received: 0,
+        }
+    }
+}
+
+/// What a reader must know to judge the values.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notes {
+    /// Functions that switched their probes off, so that their visits are a lower bound.
+    pub throttled: Vec<RegionId>,
+    /// Filter patterns that matched nothing.
+    pub unmatched_patterns: Vec<String>,
+    pub dropped_events: u64,
+    /// The deepest call stack, if it passed the limit and was folded.
+    pub collapsed_depth: Option<u64>,
+}

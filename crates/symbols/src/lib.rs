@@ -1,0 +1,1 @@
+//! Turns code addresses into names, files and lines.

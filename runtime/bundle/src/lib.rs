@@ -1,0 +1,1 @@
+//! Builds the run-time libraries and carries them inside the commands.

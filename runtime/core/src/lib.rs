@@ -1,0 +1,1 @@
+//! Event logs, call trees and the life cycle of a measurement.

@@ -1,0 +1,1 @@
+//! The shared library that joins the core, the probes and the adapters.

@@ -1,0 +1,1 @@
+//! Measures MPI calls under any supported ABI.
