@@ -7,8 +7,12 @@
 
 mod part;
 mod region;
+mod stored;
 mod transport;
+mod validate;
 
 pub use part::{CallPath, Location, Notes, Part, Process, Program, ThreadKind, Values};
 pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
+pub use stored::ReadError;
 pub use transport::{Alone, Transport, TransportError};
+pub use validate::InvalidPart;

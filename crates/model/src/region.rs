@@ -27,6 +27,8 @@ pub struct Region {
 }
 
 /// What is known of a region's name before anyone demangles or reads debug information.
+///
+/// Stored parts hold the position of a variant: add new ones at the end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Name {
     /// Shown as it is.
@@ -35,6 +37,8 @@ pub enum Name {
     Symbol(String),
     /// A directive such as `!$omp parallel`, shown with ` @file:line` appended.
     Construct(String),
+    /// A function that is fully named: `name` is shown as it is.
+    Function { name: String, linker_name: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,0 +1,58 @@
+//! The rules that a part obeys, so that its consumers can index without checking.
+
+use crate::{Location, Part, RegionId};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum InvalidPart {
+    #[error("it has no region for the program")]
+    NoProgram,
+    #[error("it has no thread")]
+    NoThread,
+    #[error("its clock runs at {0} ticks per second")]
+    ClockRate(f64),
+    #[error("it refers to region {0}, which it does not define")]
+    UnknownRegion(u32),
+    #[error("the call tree of location {location} does not start at the program")]
+    Root { location: usize },
+    #[error("call path {call_path} of location {location} does not follow its parent")]
+    Parent { location: usize, call_path: usize },
+}
+
+impl Part {
+    /// Checks the clock rate and every index.
+    pub fn validate(&self) -> Result<(), InvalidPart> {
+        if self.regions.is_empty() {
+            return Err(InvalidPart::NoProgram);
+        }
+        if self.locations.is_empty() {
+            return Err(InvalidPart::NoThread);
+        }
+        let rate = self.process.ticks_per_second;
+        if !(rate.is_finite() && rate >= 1.0) {
+            return Err(InvalidPart::ClockRate(rate));
+        }
+        if let Some(unknown) = self.used_regions().find(|id| id.index() >= self.regions.len()) {
+            return Err(InvalidPart::UnknownRegion(unknown.0));
+        }
+        self.locations.iter().enumerate().try_for_each(|(index, tree)| validate_tree(index, tree))
+    }
+
+    /// The regions that a call path or a note refers to, with repeats.
+    pub fn used_regions(&self) -> impl Iterator<Item = RegionId> + '_ {
+        let call_paths = self.locations.iter().flat_map(|location| &location.call_paths);
+        call_paths.map(|path| path.region).chain(self.notes.throttled.iter().copied())
+    }
+}
+
+fn validate_tree(location: usize, tree: &Location) -> Result<(), InvalidPart> {
+    let Some(root) = tree.call_paths.first() else { return Ok(()) };
+    if root.parent.is_some() || root.region != RegionId::PROGRAM {
+        return Err(InvalidPart::Root { location });
+    }
+    for (call_path, path) in tree.call_paths.iter().enumerate().skip(1) {
+        if path.parent.is_none_or(|parent| parent as usize >= call_path) {
+            return Err(InvalidPart::Parent { location, call_path });
+        }
+    }
+    Ok(())
+}
