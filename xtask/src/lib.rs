@@ -1,0 +1,10 @@
+//! What the project's chores share with its tests: where things are in the checkout, how to run
+//! other programs, and how to build and install the product.
+
+#![forbid(unsafe_code)]
+
+pub mod checkout;
+pub mod install;
+pub mod mpi;
+pub mod process;
+pub mod python;
