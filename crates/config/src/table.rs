@@ -1,0 +1,197 @@
+//! Every variable, one row each.
+
+use std::path::PathBuf;
+
+use crate::Support::{Active, Inert, Missing};
+use crate::value::Kind::{self, Choice, Number, Path, Size, Switch, Text};
+use crate::value::{Field, Set};
+use crate::{Reading, Setting};
+
+/// A row is `NAME: kind = default, support, help;`. One that ends in `=> field: Type` also becomes
+/// a field of `Settings`.
+macro_rules! settings {
+    ($($name:ident: $kind:ident = $default:literal, $support:expr, $help:literal
+        $(=> $field:ident: $type:ty)?;)*) => {
+        /// Every variable that is read.
+        pub static SETTINGS: &[Setting] = &[$(Setting {
+            name: concat!("SCOREP_", stringify!($name)),
+            kind: $kind,
+            default: $default,
+            support: $support,
+            help: $help,
+        }),*];
+
+        /// The settings of one run.
+        #[derive(Clone, Debug)]
+        pub struct Settings {
+            $($(#[doc = $help] pub $field: $type,)?)*
+            pub(crate) readings: Vec<Reading>,
+            pub(crate) unknown_names: Vec<String>,
+        }
+
+        impl Settings {
+            pub(crate) fn from_readings(readings: Vec<Reading>) -> Self {
+                Self {
+                    $($($field: field(&readings, concat!("SCOREP_", stringify!($name))),)?)*
+                    readings,
+                    unknown_names: Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+fn field<T: Field>(readings: &[Reading], name: &str) -> T {
+    let reading = readings.iter().find(|reading| reading.setting.name == name);
+    reading.and_then(|it| T::from_value(&it.value)).expect("a row's kind gives its field's type")
+}
+
+settings! {
+    ENABLE_PROFILING: Switch = "true", Active,
+        "Write the call-path profile." => enable_profiling: bool;
+    EXPERIMENT_DIRECTORY: Path = "", Active,
+        "Where the results go. Empty: a new directory named `scorep-<date>_<time>_<number>`."
+        => experiment_directory: Option<PathBuf>;
+    OVERWRITE_EXPERIMENT_DIRECTORY: Switch = "true", Active,
+        "If the named directory exists, rename the old one. False: stop at start-up."
+        => overwrite_experiment_directory: bool;
+    FORCE_CFG_FILES: Switch = "true", Active,
+        "Make the directory even when nothing is recorded." => force_cfg_files: bool;
+    FILTERING_FILE: Path = "", Active,
+        "A filter file that says which functions to leave out." => filtering_file: Option<PathBuf>;
+    THROTTLE: Switch = "on", Active,
+        "Stop recording tiny functions that are called very often. `off` records every call."
+        => throttle: bool;
+    QUIET: Switch = "false", Active, "Omit the line that ends a run." => quiet: bool;
+    VERBOSE: Switch = "false", Active, "Report progress on standard error." => verbose: bool;
+    MACHINE_NAME: Text = "Linux", Active,
+        "The name of the root of the system tree." => machine_name: String;
+    EXECUTABLE: Path = "", Active,
+        "The program's path, for when the system does not tell." => executable: Option<PathBuf>;
+    TIMER: TIMERS = "tsc", Active, "The clock." => timer: &'static str;
+    PROFILING_BASE_NAME: Text = "profile", Active,
+        "The profile's file name, without `.cubex`." => profiling_base_name: String;
+    PROFILING_MAX_CALLPATH_DEPTH: Number = "100", Active,
+        "Calls nested deeper than this are folded into one node."
+        => profiling_max_callpath_depth: u64;
+    MPI_ENABLE_GROUPS: MPI_GROUPS = "default", Active,
+        "The groups of MPI calls to record." => mpi_enable_groups: Set;
+    ENABLE_TRACING: Switch = "false", Missing("tracing"),
+        "Write an OTF2 trace." => enable_tracing: bool;
+    ENABLE_UNWINDING: Switch = "false", Missing("unwinding and sampling"),
+        "Find call paths by unwinding the stack.";
+    SAMPLING_EVENTS: Text = "perf_cycles@10000000", Missing("sampling"),
+        "What triggers a sample, as `event@period`.";
+    SELECTIVE_CONFIG_FILE: Path = "", Missing("selective recording"),
+        "A file that picks visits of user regions to record.";
+    PROFILING_FORMAT: FORMATS = "default", Missing("profile formats other than cube4"),
+        "The profile's format.";
+    METRIC_PAPI: Text = "", Missing("PAPI counters"), "Counters to read on every thread.";
+    METRIC_PAPI_PER_PROCESS: Text = "", Missing("PAPI counters"),
+        "Counters to read on the first thread.";
+    METRIC_PERF: Text = "", Missing("perf counters"), "Counters to read on every thread.";
+    METRIC_PERF_PER_PROCESS: Text = "", Missing("perf counters"),
+        "Counters to read on the first thread.";
+    METRIC_RUSAGE: Text = "", Missing("resource usage counters"),
+        "Counters to read on every thread.";
+    METRIC_RUSAGE_PER_PROCESS: Text = "", Missing("resource usage counters"),
+        "Counters to read on the first thread.";
+    METRIC_PLUGINS: Text = "", Missing("metric plug-ins"), "Libraries that supply counters.";
+    SUBSTRATE_PLUGINS: Text = "", Missing("substrate plug-ins"), "Libraries that consume events.";
+    LIBWRAP_ENABLE: Text = "", Missing("library wrapping"), "Library wrappers to load.";
+    MEMORY_RECORDING: Switch = "false", Missing("memory recording"), "Track `malloc` and `new`.";
+    MPI_MEMORY_RECORDING: Switch = "false", Missing("memory recording"), "Track `MPI_Alloc_mem`.";
+    SHMEM_MEMORY_RECORDING: Switch = "false", Missing("memory recording"),
+        "Track SHMEM allocations.";
+    IO_POSIX: Switch = "false", Missing("I/O recording"), "Record POSIX and C library I/O.";
+    CUDA_ENABLE: CUDA = "yes", Missing("CUDA"), "What to record of CUDA.";
+    HIP_ENABLE: HIP = "yes", Missing("HIP"), "What to record of HIP.";
+    OPENACC_ENABLE: OPENACC = "no", Missing("OpenACC"), "What to record of OpenACC.";
+    OPENCL_ENABLE: OPENCL = "no", Missing("OpenCL"), "What to record of OpenCL.";
+    KOKKOS_ENABLE: KOKKOS = "no", Missing("Kokkos"), "What to record of Kokkos.";
+    OPENMP_TARGET_ENABLE: OPENMP_TARGET = "yes", Missing("OpenMP offloading"),
+        "What to record of OpenMP offloading.";
+    TOTAL_MEMORY: Size = "16000k", Inert,
+        "A memory limit. Memory grows as needed instead." => total_memory: u64;
+    PAGE_SIZE: Size = "8k", Inert, "The unit of allocation.";
+    PROFILING_ENABLE_CLUSTERING: Switch = "true", Inert,
+        "Merge similar iterations of a dynamic region.";
+    PROFILING_CLUSTER_COUNT: Size = "64", Inert, "The most clusters of iterations.";
+    PROFILING_CLUSTERING_MODE: CLUSTERING_MODES = "subtree", Inert,
+        "When iterations count as similar.";
+    PROFILING_CLUSTERED_REGION: Text = "", Inert, "The region whose iterations are merged.";
+    PROFILING_TASK_EXCHANGE_NUM: Size = "1K", Inert, "Tunes the reuse of task records.";
+    PROFILING_ENABLE_CORE_FILES: Switch = "false", Inert, "Dump the profile's state on an error.";
+    TRACING_USE_SION: Switch = "false", Inert, "Pack trace files with SIONlib.";
+    TRACING_MAX_PROCS_PER_SION_FILE: Size = "1K", Inert, "Processes per SIONlib file.";
+    TRACING_CONVERT_CALLING_CONTEXT_EVENTS: Switch = "false", Inert,
+        "Write samples as enter and leave records.";
+    LIBWRAP_PATH: Text = "", Inert, "Where library wrappers are found.";
+    SAMPLING_SEP: Text = ",", Inert, "Separators in `SCOREP_SAMPLING_EVENTS`.";
+    METRIC_PAPI_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PAPI`.";
+    METRIC_PERF_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PERF`.";
+    METRIC_RUSAGE_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_RUSAGE`.";
+    METRIC_PLUGINS_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PLUGINS`.";
+    SUBSTRATE_PLUGINS_SEP: Text = ",", Inert, "Separators in `SCOREP_SUBSTRATE_PLUGINS`.";
+    LIBWRAP_ENABLE_SEP: Text = ",", Inert, "Separators in `SCOREP_LIBWRAP_ENABLE`.";
+    MPI_MAX_COMMUNICATORS: Number = "50", Inert, "A limit on live MPI communicators.";
+    MPI_MAX_GROUPS: Number = "50", Inert, "A limit on live MPI groups.";
+    MPI_MAX_WINDOWS: Number = "50", Inert, "A limit on live MPI windows.";
+    MPI_MAX_EPOCHS: Number = "50", Inert, "A limit on live MPI epochs.";
+    CUDA_BUFFER: Size = "1M", Inert, "The buffer for CUDA records.";
+    CUDA_BUFFER_CHUNK: Size = "8k", Inert, "A chunk of that buffer.";
+    HIP_ACTIVITY_BUFFER_SIZE: Size = "1M", Inert, "The buffer for HIP records.";
+    OPENCL_BUFFER_QUEUE: Size = "8k", Inert, "The buffer of each OpenCL queue.";
+    OPENMP_TARGET_BUFFER_CHUNK_SIZE: Size = "8k", Inert, "A chunk of offloading records.";
+    OPENMP_TARGET_DEVICE_TRACING_ENABLE: Switch = "true", Inert,
+        "Record the device's side of offloading.";
+    TOPOLOGY_PLATFORM: Switch = "true", Inert, "Record the hardware's grid.";
+    TOPOLOGY_PROCESS: Switch = "true", Inert, "Record the grid of processes and threads.";
+    TOPOLOGY_USER: Switch = "true", Inert, "Record grids that the program defines.";
+    TOPOLOGY_MPI: Switch = "true", Inert, "Record Cartesian MPI communicators.";
+    DEBUG_UNIFY: Switch = "true", Inert, "Debug the merging of definitions.";
+}
+
+const TIMERS: Kind = Choice(&["tsc", "clock_gettime", "gettimeofday"]);
+const FORMATS: Kind = Choice(&["default|cube4", "cube_tuple", "tau_snapshot"]);
+const CLUSTERING_MODES: Kind = Choice(&[
+    "none|0",
+    "subtree|1",
+    "subtree_visits|2",
+    "mpi|3",
+    "mpi_visits|4",
+    "mpi_visits_all|5",
+]);
+
+const ALL_MPI_GROUPS: &str =
+    "cg coll env err ext io misc p2p perf rma spawn topo type xnonblock xreqtest";
+const MPI_GROUPS: Kind = Kind::Set {
+    members: ALL_MPI_GROUPS,
+    shorthands: &[("all", ALL_MPI_GROUPS), ("default", "cg coll env io p2p rma topo xnonblock")],
+};
+const CUDA: Kind = Kind::Set {
+    members: "runtime driver kernel kernel_serial kernel_counter kernel_callsite memcpy sync \
+              idle pure_idle gpumemusage references dontflushatexit flushatexit",
+    shorthands: &[(
+        "default|yes|1",
+        "driver kernel kernel_counter kernel_callsite memcpy idle sync gpumemusage references",
+    )],
+};
+const HIP: Kind = Kind::Set {
+    members: "api kernel kernel_callsite malloc memcpy sync user",
+    shorthands: &[("default|yes|true|1", "api kernel kernel_callsite malloc memcpy sync")],
+};
+const OPENACC: Kind = Kind::Set {
+    members: "regions wait enqueue device_alloc kernel_properties variable_names",
+    shorthands: &[("default|yes|1", "regions wait enqueue")],
+};
+const OPENCL: Kind = Kind::Set {
+    members: "api kernel memcpy",
+    shorthands: &[("default|yes|true|1", "api kernel memcpy")],
+};
+const KOKKOS: Kind = Kind::Set {
+    members: "regions user malloc memcpy",
+    shorthands: &[("default|yes|1", "regions user malloc")],
+};
+const OPENMP_TARGET: Kind =
+    Kind::Set { members: "kernel memory", shorthands: &[("default|yes|1", "kernel memory")] };

@@ -1,0 +1,102 @@
+//! The functions of an ELF symbol table, by address.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use object::{Object, ObjectSymbol, SymbolFlags};
+
+use crate::elf::Elf;
+use crate::ranges::RangeMap;
+use crate::{Symbol, SymbolKind, linker_name};
+
+pub struct SymbolTable {
+    file: Elf,
+    functions: RangeMap<Entry>,
+}
+
+struct Entry {
+    /// A place in the file.
+    name: Range<usize>,
+    start: u64,
+    size: u64,
+    kind: SymbolKind,
+}
+
+/// One of the names that an address may have.
+struct Alias<'a> {
+    symbol: Symbol<'a>,
+    is_indirect: bool,
+    has_suffix: bool,
+    is_local: bool,
+    is_weak: bool,
+}
+
+impl SymbolTable {
+    /// From `.symtab`. `None` if the file is stripped.
+    pub fn full(file: &Elf) -> Option<Self> {
+        let aliases: Vec<_> = file.parse()?.symbols().filter_map(Alias::new).collect();
+        (!aliases.is_empty()).then(|| Self::new(file, aliases))
+    }
+
+    /// From `.dynsym`.
+    pub fn exported(file: &Elf) -> Self {
+        let aliases = file.parse().map(|it| it.dynamic_symbols().filter_map(Alias::new).collect());
+        Self::new(file, aliases.unwrap_or_default())
+    }
+
+    fn new(file: &Elf, mut aliases: Vec<Alias>) -> Self {
+        aliases.sort_unstable_by_key(|alias| (alias.symbol.start, alias.preference()));
+        aliases.dedup_by_key(|alias| alias.symbol.start);
+        // gfortran adds a `main` that only calls the program, `MAIN__`, which it never inlines.
+        let is_fortran = aliases.iter().any(|alias| alias.symbol.name == "MAIN__");
+        let entries = aliases.into_iter().map(|alias| {
+            let Symbol { name, start, size, kind } = alias.symbol;
+            let is_glue = alias.is_indirect || (is_fortran && name == "main");
+            let kind = if is_glue { SymbolKind::Glue } else { kind };
+            let entry = Entry { name: file.position_of(name.as_bytes()), start, size, kind };
+            (start..start.saturating_add(size.max(1)), entry)
+        });
+        Self { file: file.clone(), functions: RangeMap::new(entries.collect()) }
+    }
+
+    pub fn at(&self, address: u64) -> Option<Symbol<'_>> {
+        self.symbol(self.functions.at(address).next()?)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Symbol<'_>> {
+        self.functions.values().filter_map(|entry| self.symbol(entry))
+    }
+
+    fn symbol(&self, entry: &Entry) -> Option<Symbol<'_>> {
+        let name = str::from_utf8(self.file.bytes().get(entry.name.clone())?).ok()?;
+        Some(Symbol { name, start: entry.start, size: entry.size, kind: entry.kind })
+    }
+}
+
+impl<'a> Alias<'a> {
+    fn new(symbol: object::Symbol<'a, '_>) -> Option<Self> {
+        if symbol.kind() != object::SymbolKind::Text || symbol.is_undefined() {
+            return None;
+        }
+        let full_name = symbol.name().ok().filter(|name| !name.is_empty())?;
+        let (name, kind) = linker_name::classify(full_name);
+        Some(Self {
+            symbol: Symbol { name, start: symbol.address(), size: symbol.size(), kind },
+            // The address of an indirect function is that of its resolver.
+            is_indirect: matches!(symbol.flags(), SymbolFlags::Elf { st_info, .. }
+                if st_info.st_type() == object::elf::STT_GNU_IFUNC),
+            has_suffix: name != full_name,
+            is_local: symbol.is_local(),
+            is_weak: symbol.is_weak(),
+        })
+    }
+
+    /// The least wins. The last criterion picks a constructor's `C2` over its `C1`, which is the
+    /// name that existing filter files list.
+    fn preference(&self) -> impl Ord + use<'a> {
+        let Symbol { name, size, kind, .. } = self.symbol;
+        let underscores = name.len() - name.trim_start_matches('_').len();
+        let role = (!self.is_indirect, size == 0, kind == SymbolKind::Glue);
+        (role, self.is_local, self.has_suffix, self.is_weak, underscores, Reverse(name))
+    }
+}
