@@ -1,1 +1,21 @@
-//! Turns a compiler command into an instrumenting one.
+//! Turns a compiler command into an instrumenting one. [`options`] reads scorep's own flags,
+//! `arguments` reads the compiler's, `compiler` finds out what the compiler is, and [`plan`] joins
+//! them into one [`Invocation`]: the user's arguments, intact and in order, between ours. The crate
+//! knows where the runtime's files lie below a prefix, but not how they got there.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod compiler;
+mod error;
+mod invocation;
+mod link;
+pub mod options;
+mod paradigm;
+mod plan;
+mod probes;
+
+pub use error::Error;
+pub use invocation::Invocation;
+pub use paradigm::Paradigm;
+pub use plan::{Plan, plan};

@@ -1,0 +1,83 @@
+//! Looks into `@file` arguments.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
+
+use crate::Error;
+
+/// GCC gives up at the same count, which is also how files that include each other end.
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: u64 = 64 << 20;
+
+/// Replaces each `@file` with its words, each paired with the index of the argument it came from.
+pub(super) fn expand(arguments: &[OsString]) -> Result<Vec<(usize, OsString)>, Error> {
+    let mut pending: Vec<_> = arguments.iter().cloned().enumerate().rev().collect();
+    let mut words = Vec::with_capacity(pending.len());
+    let (mut files, mut bytes) = (0, 0);
+    while let Some((origin, word)) = pending.pop() {
+        let Some((path, size)) = response_file(&word) else {
+            words.push((origin, word));
+            continue;
+        };
+        files += 1;
+        bytes += size;
+        if files > MAX_FILES || bytes > MAX_BYTES {
+            return Err(Error::new(
+                format!("cannot read the response file '{}'", path.display()),
+                format!(
+                    "a command may have {MAX_FILES} of them, of {} MiB in all",
+                    MAX_BYTES >> 20
+                ),
+                "check whether it includes itself",
+            ));
+        }
+        // The compiler will report a file that cannot be read.
+        let text = fs::read(path).unwrap_or_default();
+        pending.extend(split(&text).into_iter().rev().map(|word| (origin, word)));
+    }
+    Ok(words)
+}
+
+/// Only regular files: what we read from a pipe would be lost to the compiler.
+fn response_file(word: &OsStr) -> Option<(&Path, u64)> {
+    let path = Path::new(OsStr::from_bytes(word.as_bytes().strip_prefix(b"@")?));
+    let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((path, metadata.len()))
+}
+
+/// Splits as GCC and Clang do. Unlike in a shell, a backslash escapes within any quotes, `#` starts
+/// no comment, and the text need not be UTF-8.
+pub(crate) fn split(text: &[u8]) -> Vec<OsString> {
+    let mut bytes = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).iter().copied();
+    let mut words = Vec::new();
+    let mut word: Option<Vec<u8>> = None;
+    let mut quote = None;
+    while let Some(byte) = bytes.next() {
+        if quote.is_none() && byte.is_ascii_whitespace() {
+            words.extend(word.take());
+            continue;
+        }
+        let word = word.get_or_insert_default();
+        match byte {
+            b'\\' => word.extend(bytes.next()),
+            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
+            _ if quote == Some(byte) => quote = None,
+            _ => word.push(byte),
+        }
+    }
+    words.into_iter().chain(word).map(OsString::from_vec).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_and_escapes_follow_gcc() {
+        let words =
+            split("\u{feff}-c\r\n'a b.c'\t\"-DX=\\\"y\\\"\" 'it\\'s' #1 '' z\\ ".as_bytes());
+        assert_eq!(words, ["-c", "a b.c", "-DX=\"y\"", "it's", "#1", "", "z "]);
+    }
+}

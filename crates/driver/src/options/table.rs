@@ -1,0 +1,123 @@
+//! Every flag of `scorep`: its spellings, effects and help.
+
+use super::Options;
+use crate::Paradigm::{self, Cuda, Hip, Mpi, OpenMp, Shmem};
+use Effect::{Choose, Missing, Note, Set, Switch, Unneeded};
+
+pub(super) enum Effect {
+    Help,
+    /// Describe the flags that start like this.
+    Values(&'static str),
+    Version,
+    Revision,
+    Verbosity,
+    Set(fn(&mut Options)),
+    /// A group and one of its values, which exclude each other.
+    Choose(&'static str, &'static str),
+    Switch(Paradigm, bool),
+    /// Printed after the flag.
+    Note(&'static str),
+    /// A feature that this build lacks, and the remedy.
+    Missing(&'static str, &'static str),
+    /// Undoes [`Effect::Missing`].
+    Unneeded(&'static str),
+}
+
+pub(super) struct Flag {
+    /// Spellings, separated by `, `. Capitals after `=` stand for any value.
+    pub names: &'static str,
+    pub effects: &'static [Effect],
+    /// Empty for flags that exist only for compatibility.
+    pub help: &'static str,
+}
+
+impl Flag {
+    pub fn spellings(&self) -> impl Iterator<Item = &'static str> {
+        self.names.split(", ")
+    }
+
+    pub fn matches(&self, word: &str) -> bool {
+        self.spellings().any(|spelling| {
+            let start = spelling.trim_end_matches(|c: char| c.is_ascii_uppercase());
+            if start.ends_with('=') { word.starts_with(start) } else { word == spelling }
+        })
+    }
+}
+
+const fn flag(names: &'static str, effects: &'static [Effect], help: &'static str) -> Flag {
+    Flag { names, effects, help }
+}
+
+const fn legacy(names: &'static str, effects: &'static [Effect]) -> Flag {
+    Flag { names, effects, help: "" }
+}
+
+const OBSOLETE: Effect = Note("is obsolete and has no effect");
+const NO_REWRITING: Effect =
+    Note("needs no OPARI2 here: OpenMP is measured without rewriting sources");
+const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measured";
+
+const USER: &str = "user instrumentation API";
+const CUDA: &str = "CUDA support";
+const HIP: &str = "HIP support";
+const OPENACC: &str = "OpenACC support";
+const KOKKOS: &str = "Kokkos support";
+const POMP: &str = "support for '#pragma pomp'";
+
+#[rustfmt::skip]
+pub(super) const FLAGS: &[Flag] = &[
+    flag("-h, --help", &[Effect::Help], "print this help"),
+    flag("--version", &[Effect::Version], "print the version"),
+    flag("--revision", &[Effect::Revision], "print what identifies this build"),
+    flag("-v, --verbose, --verbose=N", &[Effect::Verbosity], "1: show the command; 2: and how it was derived"),
+    flag("--dry-run", &[Set(|o| o.dry_run = true)], "show the command and do not run it"),
+    flag("--compiler", &[Set(|o| o.no_probes = false)], "measure every function (default)"),
+    flag("--nocompiler", &[Set(|o| o.no_probes = true)], "measure only MPI and OpenMP"),
+    flag("--probes=auto", &[Set(|o| o.portable_probes = false)], "use the compiler's fastest probes (default)"),
+    flag("--probes=portable", &[Set(|o| o.portable_probes = true)], "use slower probes that patch no code"),
+    flag("--keep-tail-calls", &[Set(|o| o.keep_tail_calls = true)], "for code whose stack depth relies on them"),
+
+    flag("--mpp=mpi", &[Choose("--mpp", "mpi"), Switch(Mpi, true), Switch(Shmem, false)], "measure MPI (default: detected)"),
+    flag("--mpp=none", &[Choose("--mpp", "none"), Switch(Mpi, false), Switch(Shmem, false)], "do not measure MPI"),
+    flag("--thread=omp, --thread=omp:ompt", &[Choose("--thread", "omp"), Switch(OpenMp, true)], "measure OpenMP (default: detected)"),
+    flag("--thread=pthread", &[Choose("--thread", "pthread")], "as the default: threads need no flag"),
+    flag("--thread=none", &[Choose("--thread", "none"), Switch(OpenMp, false)], "do not measure OpenMP constructs"),
+    flag("--io=none", &[], "do not measure I/O (default)"),
+    legacy("--mpp=help", &[Effect::Values("--mpp=")]),
+    legacy("--thread=help", &[Effect::Values("--thread=")]),
+    legacy("--io=help", &[Effect::Values("--io=")]),
+
+    legacy("--mpi", &[Note("is deprecated: write --mpp=mpi"), Choose("--mpp", "mpi"), Switch(Mpi, true), Switch(Shmem, false)]),
+    legacy("--nompi", &[Note("is deprecated: write --mpp=none"), Choose("--mpp", "none"), Switch(Mpi, false), Switch(Shmem, false)]),
+    legacy("--openmp", &[Note("is deprecated: write --thread=omp"), Choose("--thread", "omp"), Switch(OpenMp, true)]),
+    legacy("--noopenmp", &[Note("is deprecated: write --thread=none"), Choose("--thread", "none"), Switch(OpenMp, false)]),
+    legacy("--thread=omp:opari2", &[NO_REWRITING, Choose("--thread", "omp"), Switch(OpenMp, true)]),
+    legacy("--opari, --opari=ARGS, --preprocess", &[NO_REWRITING]),
+    legacy("--io=posix, --io=linktime:posix, --io=runtime:posix", &[Note("has no effect: this build does not record I/O")]),
+    legacy("--memory", &[Note("has no effect: this build does not record allocations")]),
+    legacy("--opencl, --opencl=VARIANT", &[Note("has no effect: this build does not record OpenCL")]),
+    legacy("--compiler-plugin-arg=OPT", &[Note("has no effect: no compiler plug-in is used")]),
+    legacy("--static, --dynamic", &[Note("has no effect: the runtime is always a shared library")]),
+    legacy("--mutex=KIND, --config=FILE, --build-check", &[OBSOLETE]),
+    legacy("--pdt, --pdt=ARGS, --nopdt, --cobi, --nocobi", &[OBSOLETE]),
+    legacy("--online-access, --noonline-access", &[OBSOLETE]),
+    // These ask for what happens anyway: no temporaries, no rewriting, libraries always kept.
+    legacy("--keep-files, --no-as-needed, --noopari, --nopreprocess, --disable-preprocessing", &[]),
+    legacy("--nomemory, --noopencl", &[]),
+
+    legacy("--instrument-filter=FILE", &[Missing("compile-time filter", "remove the flag and set SCOREP_FILTERING_FILE when you run the program")]),
+    legacy("--mpp=shmem", &[Choose("--mpp", "shmem"), Missing("SHMEM support", REMOVE)]),
+    legacy("--libwrap=NAMES", &[Missing("library wrapping", REMOVE)]),
+    legacy("--user", &[Missing(USER, REMOVE)]),
+    legacy("--nouser", &[Unneeded(USER)]),
+    legacy("--cuda", &[Missing(CUDA, REMOVE)]),
+    legacy("--nocuda", &[Unneeded(CUDA), Switch(Cuda, false)]),
+    legacy("--hip", &[Missing(HIP, REMOVE)]),
+    legacy("--nohip", &[Unneeded(HIP), Switch(Hip, false)]),
+    legacy("--openacc", &[Missing(OPENACC, REMOVE)]),
+    legacy("--noopenacc", &[Unneeded(OPENACC)]),
+    legacy("--kokkos", &[Missing(KOKKOS, REMOVE)]),
+    legacy("--nokokkos", &[Unneeded(KOKKOS)]),
+    legacy("--pomp", &[Missing(POMP, REMOVE)]),
+    legacy("--nopomp", &[Unneeded(POMP)]),
+];

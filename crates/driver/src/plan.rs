@@ -1,0 +1,122 @@
+//! Decides what to add to a compiler command.
+
+use std::env::consts::ARCH;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use crate::arguments::{self, Arguments, Stage};
+use crate::compiler::{self, Compiler};
+use crate::options::Options;
+use crate::{Error, Invocation, link, probes};
+
+/// The one command to run in place of the user's.
+#[derive(Debug)]
+pub struct Plan {
+    pub command: Invocation,
+    /// What the user should know even without `-v`.
+    pub notes: Vec<String>,
+    /// How the command was derived.
+    pub findings: Vec<String>,
+}
+
+/// Instruments `command` for the runtime below `prefix`.
+pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Plan, Error> {
+    let (mut start, words) = compiler::split(command);
+    let name = start.arguments.last().unwrap_or(&start.program).clone();
+    let arguments = arguments::parse(words)?;
+    let mut plan = Plan { command: command.clone(), notes: Vec::new(), findings: Vec::new() };
+    if !is_instrumented(&arguments) {
+        plan.findings.push("nothing to instrument".into());
+        return Ok(plan);
+    }
+
+    let first = start.arguments.len();
+    start.arguments.extend_from_slice(&arguments.selectors);
+    let compiler = compiler::identify(&start)?;
+    check_supported(&name, &compiler, &arguments)?;
+    plan.findings.push(format!("last step: {:?}", arguments.stage));
+    plan.findings.push(format!("compiler family: {:?}", compiler.family));
+
+    // Where two flags disagree the later one wins: defaults go before the user's, demands after.
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    if arguments.has_source && !arguments.has_debug_level {
+        before.extend(compiler.family.line_tables_flag().map(OsString::from));
+    }
+    if let Some(row) = choose_probes(options, &name, &compiler, &arguments)? {
+        plan.findings.push(format!("probes: {:?}", row.method));
+        after.extend(row.flags(options.keep_tail_calls).map(OsString::from));
+    }
+    if arguments.stage == Stage::Link {
+        let paradigms = link::paradigms(options, &name, &compiler, &arguments);
+        plan.findings.extend(paradigms.iter().map(|row| format!("paradigm: {}", row.name)));
+        plan.notes.extend(paradigms.iter().filter(|row| row.adapter.is_none()).map(|row| {
+            format!("this build does not record {}; {} silences this note", row.name, row.off)
+        }));
+        before.extend(link::inputs(prefix, paradigms.iter().filter_map(|row| row.adapter)));
+        after.extend(link::flags(prefix)?);
+    }
+
+    let end = arguments.end_of_flags.unwrap_or(words.len());
+    let (begin, end) = (first + arguments.glued.min(end), first + end);
+    plan.command.arguments.splice(end..end, after);
+    plan.command.arguments.splice(begin..begin, before);
+    Ok(plan)
+}
+
+fn is_instrumented(arguments: &Arguments) -> bool {
+    match arguments.stage {
+        Stage::Preprocess => false,
+        Stage::Compile => arguments.has_source,
+        Stage::PartialLink | Stage::Link => true,
+    }
+}
+
+fn check_supported(name: &OsStr, compiler: &Compiler, arguments: &Arguments) -> Result<(), Error> {
+    if let Some(flag) = arguments.static_flag.as_ref().filter(|_| arguments.stage == Stage::Link) {
+        return Err(Error::new(
+            format!("cannot instrument a program linked with '{}'", flag.display()),
+            "the runtime is a shared library, and intercepts calls through the dynamic loader",
+            "remove the flag; -static-libgcc, -static-libstdc++ and -Wl,-Bstatic still work",
+        ));
+    }
+    let cause = format!("the runtime is built for 64-bit {ARCH} programs");
+    if let Some(flag) = &arguments.foreign_abi_flag {
+        let what = format!("cannot instrument code built with '{}'", flag.display());
+        return Err(Error::new(what, cause, "remove the flag, or build this part without scorep"));
+    }
+    // Rust calls `powerpc64` what compilers call `powerpc64le`.
+    match compiler.architecture.as_ref().filter(|target| !target.starts_with(ARCH)) {
+        Some(target) => Err(Error::new(
+            format!("cannot instrument the {target} code of '{}'", name.display()),
+            cause,
+            "build with a scorep installed on the target machine",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn choose_probes(
+    options: &Options,
+    name: &OsStr,
+    compiler: &Compiler,
+    arguments: &Arguments,
+) -> Result<Option<&'static probes::Row>, Error> {
+    if options.no_probes {
+        return Ok(None);
+    }
+    // GCC writes its probe calls in AT&T syntax whatever `-masm` says.
+    let portable_only = options.portable_probes || arguments.intel_syntax;
+    let best = probes::METHODS
+        .iter()
+        .find(|row| compiler.methods.contains(&row.method) && (row.portable || !portable_only));
+    if !arguments.has_source {
+        return Ok(best.filter(|row| row.on_link));
+    }
+    best.map(Some).ok_or_else(|| {
+        Error::new(
+            format!("'{}' generates no function probes that scorep can use", name.display()),
+            &compiler.refusal,
+            "check that it works alone; 'scorep --nocompiler' measures only MPI and OpenMP",
+        )
+    })
+}
