@@ -8,6 +8,7 @@
 mod definitions;
 mod layout;
 mod metric;
+mod read;
 mod tree;
 mod write;
 
@@ -16,4 +17,5 @@ pub use definitions::{
     ParameterValue, Region, SystemNode, THROTTLED_ATTRIBUTE, Topology,
 };
 pub use metric::{Metric, MetricKind, Value, ValueType};
+pub use read::{Profile, ReadError, Rows};
 pub use write::{WriteError, Writer};

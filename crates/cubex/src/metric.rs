@@ -126,6 +126,20 @@ impl ValueType {
         }
     }
 
+    /// The bytes of one stored value, for the types that this crate decodes.
+    pub(crate) fn size(&self) -> Option<usize> {
+        match self {
+            Self::Uint8 | Self::Int8 => Some(1),
+            Self::Uint16 | Self::Int16 => Some(2),
+            Self::Uint32 | Self::Int32 => Some(4),
+            Self::Uint64 | Self::Int64 | Self::Double | Self::MinDouble | Self::MaxDouble => {
+                Some(8)
+            }
+            Self::TauAtomic => Some(36),
+            Self::Other(_) => None,
+        }
+    }
+
     pub fn from_name(name: &str) -> Self {
         let known = TYPE_NAMES.iter().find(|(_, known)| *known == name);
         known.map_or_else(|| Self::Other(name.into()), |(value_type, _)| value_type.clone())
@@ -140,23 +154,34 @@ pub trait Value: Copy + Default {
     fn from_f64(value: f64) -> Self;
     fn from_u64(value: u64) -> Self;
     fn from_i64(value: i64) -> Self;
+    /// Subtracts without overflow.
+    fn minus(self, other: Self) -> Self;
 }
 
 macro_rules! impl_value {
-    ($number:ty, $stored:pat) => {
+    ($number:ty, $stored:pat, $subtract:path) => {
         impl Value for $number {
+            #[inline]
             fn is_stored_as(value_type: &ValueType) -> bool {
                 matches!(value_type, $stored)
             }
+            #[inline]
             fn to_le_bytes(self) -> [u8; 8] {
                 <$number>::to_le_bytes(self)
             }
+            #[inline]
+            fn minus(self, other: Self) -> Self {
+                $subtract(self, other)
+            }
+            #[inline]
             fn from_f64(value: f64) -> Self {
                 value as Self
             }
+            #[inline]
             fn from_u64(value: u64) -> Self {
                 value as Self
             }
+            #[inline]
             fn from_i64(value: i64) -> Self {
                 value as Self
             }
@@ -164,6 +189,10 @@ macro_rules! impl_value {
     };
 }
 
-impl_value!(f64, ValueType::Double | ValueType::MinDouble | ValueType::MaxDouble);
-impl_value!(u64, ValueType::Uint64);
-impl_value!(i64, ValueType::Int64);
+impl_value!(
+    f64,
+    ValueType::Double | ValueType::MinDouble | ValueType::MaxDouble,
+    std::ops::Sub::sub
+);
+impl_value!(u64, ValueType::Uint64, u64::saturating_sub);
+impl_value!(i64, ValueType::Int64, i64::saturating_sub);

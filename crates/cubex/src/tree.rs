@@ -28,6 +28,10 @@ impl Tree {
         self.roots.len()
     }
 
+    pub fn children(&self, node: usize) -> &[usize] {
+        &self.children[node]
+    }
+
     /// Depth first.
     pub fn walk(&self) -> impl Iterator<Item = Step> {
         let mut pending: Vec<Step> = self.roots.iter().rev().copied().map(Step::Enter).collect();
