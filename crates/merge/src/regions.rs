@@ -1,0 +1,144 @@
+//! Steps 1 and 2: one list of named regions for the whole job.
+
+use scorep_model::{Part, Region, RegionId, Transport};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Stopped;
+use crate::naming::{NamedRegion, name_all};
+use crate::reduce::{Numbering, Table, unify};
+use crate::{Summary, ThrottledFunction};
+
+/// What rank 0 knows after the regions are unified.
+pub struct JobRegions {
+    /// The first is the program.
+    pub regions: Vec<JobRegion>,
+    pub summary: Summary,
+}
+
+pub struct JobRegion {
+    pub named: NamedRegion,
+    pub throttled: bool,
+}
+
+/// The job-wide id of each region of one part; `None` for those that the part never used.
+pub type RegionMap = Vec<Option<RegionId>>;
+
+/// Returns the job's regions on rank 0, and on every rank one map per part.
+pub fn unify_regions(
+    parts: &[Part],
+    transport: &mut dyn Transport,
+) -> Result<(Option<JobRegions>, Vec<RegionMap>), Stopped> {
+    let mut indices = Vec::new();
+    let own = validate(parts).map(|()| {
+        let mut table = RegionTable::new(&parts[0]);
+        indices.extend(parts.iter().map(|part| table.add_part(part)));
+        parts[1..].iter().for_each(|part| table.summary.add(&Summary::of(&part.notes)));
+        table
+    });
+    let unified = unify(transport, own, RegionTable::finish)?;
+    let to_id = |index: Option<u32>| index.map(|index| unified.ids[index as usize]);
+    let maps = indices.into_iter().map(|part| part.into_iter().map(to_id).collect()).collect();
+    Ok((unified.whole, maps))
+}
+
+fn validate(parts: &[Part]) -> Result<(), String> {
+    if parts.is_empty() {
+        return Err("there is no part to merge".into());
+    }
+    parts.iter().try_for_each(|part| {
+        let rank = part.process.rank.unwrap_or(0);
+        part.validate().map_err(|fault| format!("the result of rank {rank} is unusable: {fault}"))
+    })
+}
+
+struct RegionTable {
+    /// The lowest rank's program stands for all.
+    program: Region,
+    /// The key of the program is `None`.
+    numbering: Numbering<Option<Region>>,
+    throttled: Vec<bool>,
+    summary: Summary,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RegionMessage {
+    regions: Vec<(Option<Region>, bool)>,
+    summary: Summary,
+}
+
+impl RegionTable {
+    fn new(first: &Part) -> Self {
+        let mut table = Self {
+            program: first.regions[RegionId::PROGRAM.index()].clone(),
+            numbering: Numbering::default(),
+            throttled: Vec::new(),
+            summary: Summary::of(&first.notes),
+        };
+        table.insert(None, false);
+        table
+    }
+
+    fn insert(&mut self, key: Option<Region>, throttled: bool) -> u32 {
+        let (index, is_new) = self.numbering.number(key);
+        if is_new {
+            self.throttled.push(false);
+        }
+        self.throttled[index as usize] |= throttled;
+        index
+    }
+
+    fn add_part(&mut self, part: &Part) -> Vec<Option<u32>> {
+        let key =
+            |id: RegionId| (id != RegionId::PROGRAM).then(|| part.regions[id.index()].clone());
+        let mut indices = vec![None; part.regions.len()];
+        for id in part.used_regions() {
+            indices[id.index()].get_or_insert_with(|| self.insert(key(id), false));
+        }
+        for &id in &part.notes.throttled {
+            self.insert(key(id), true);
+        }
+        indices
+    }
+
+    /// Names the regions, and joins those that turn out to be the same.
+    fn finish(self) -> (JobRegions, Vec<RegionId>) {
+        let Self { program, numbering, throttled, mut summary } = self;
+        let unnamed: Vec<Region> =
+            [program].into_iter().chain(numbering.into_keys().into_iter().flatten()).collect();
+        let all_named = name_all(&unnamed);
+
+        let mut identities = Numbering::default();
+        let mut regions: Vec<JobRegion> = Vec::new();
+        let mut ids = Vec::with_capacity(all_named.len());
+        for (index, (named, throttled)) in all_named.iter().zip(throttled).enumerate() {
+            let is_program = index == RegionId::PROGRAM.index();
+            let (id, is_new) = identities.number((!is_program).then(|| named.identity()));
+            if is_new {
+                regions.push(JobRegion { named: named.clone(), throttled: false });
+            }
+            if throttled {
+                regions[id as usize].throttled = true;
+                let (name, linker_name) = (named.name.clone(), named.linker_name.clone());
+                summary.throttled.push(ThrottledFunction { name, linker_name });
+            }
+            ids.push(RegionId(id));
+        }
+        summary.throttled.sort_unstable();
+        summary.throttled.dedup();
+        (JobRegions { regions, summary }, ids)
+    }
+}
+
+impl Table for RegionTable {
+    type Message = RegionMessage;
+
+    fn into_message(self) -> RegionMessage {
+        let regions = self.numbering.into_keys().into_iter().zip(self.throttled).collect();
+        RegionMessage { regions, summary: self.summary }
+    }
+
+    fn absorb(&mut self, other: RegionMessage) -> Vec<u32> {
+        self.summary.add(&other.summary);
+        other.regions.into_iter().map(|(key, throttled)| self.insert(key, throttled)).collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! Parts on disk: old files stay readable, and bad ones are named as such.
+
+use std::sync::Arc;
+
+use scorep_model::*;
+
+/// Written once by format version 1. Never regenerate it.
+const VERSION_1: &[u8] = include_bytes!("version-1.part");
+const HEADER_SIZE: usize = 24;
+
+fn sample() -> Part {
+    let binary = Arc::new(Binary { path: "/opt/app".into(), build_id: vec![0xab, 0xcd] });
+    let address = |offset| CodeAddress { binary: binary.clone(), offset };
+    let source = Source { file: "größe.f90".into(), first_line: Some(3), last_line: Some(9) };
+    let named = Name::Function { name: "grid::size".into(), linker_name: "__grid_MOD_size".into() };
+    let region = |name, place, paradigm, role| Region { name, place, paradigm, role };
+    let label = |label| Place::Source(Source::file(label));
+    let path = |parent, region, visits| CallPath {
+        parent,
+        region: RegionId(region),
+        values: Values { visits, ticks: 900, bytes_sent: 8, ..Values::default() },
+    };
+    let (main, parallel) = (Place::Function(address(0x1040)), Place::Instruction(address(0x1100)));
+    Part {
+        process: Process {
+            rank: Some(3),
+            machine: "Linux".into(),
+            host: "n01".into(),
+            program: Program { path: "/opt/app".into(), arguments: vec!["-n".into(), "5".into()] },
+            ticks_per_second: 2.8e9,
+        },
+        regions: vec![
+            region(Name::Given("app".into()), label(""), Paradigm::Measurement, Role::Artificial),
+            region(Name::Symbol("main".into()), main, Paradigm::Compiler, Role::Function),
+            region(
+                Name::Construct("!$omp parallel".into()),
+                parallel,
+                Paradigm::OpenMp,
+                Role::Parallel,
+            ),
+            region(named, Place::Source(source), Paradigm::Compiler, Role::Function),
+            region(Name::Given("free".into()), label("LIBC"), Paradigm::Pthread, Role::Deallocate),
+        ],
+        locations: vec![
+            Location {
+                kind: ThreadKind::Main,
+                call_paths: vec![path(None, 0, 1), path(Some(0), 1, 1), path(Some(1), 3, 10_000)],
+            },
+            Location { kind: ThreadKind::OpenMp(vec![1, 2]), call_paths: vec![path(None, 0, 0)] },
+            Location { kind: ThreadKind::Pthread(1), call_paths: Vec::new() },
+        ],
+        notes: Notes {
+            throttled: vec![RegionId(3)],
+            unmatched_patterns: vec!["solve*".into()],
+            dropped_events: 7,
+            collapsed_depth: Some(100_000),
+        },
+    }
+}
+
+fn to_bytes(part: &Part) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    part.write_to(&mut bytes).unwrap();
+    bytes
+}
+
+fn error(bytes: &[u8]) -> String {
+    Part::read_from(bytes).unwrap_err().to_string()
+}
+
+#[test]
+fn reads_what_it_wrote() {
+    assert_eq!(Part::read_from(&to_bytes(&sample())[..]).unwrap(), sample());
+}
+
+#[test]
+fn reads_version_1() {
+    assert_eq!(Part::read_from(VERSION_1).unwrap(), sample());
+}
+
+#[test]
+fn notices_a_cut_anywhere() {
+    for length in 0..VERSION_1.len() {
+        assert_eq!(error(&VERSION_1[..length]), "it is cut short");
+    }
+}
+
+#[test]
+fn notices_any_flipped_bit() {
+    for bit in 0..VERSION_1.len() * 8 {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        let error = error(&bytes);
+        assert!(bit / 8 < HEADER_SIZE || error.contains("checksum"), "{error}");
+    }
+}
+
+#[test]
+fn names_foreign_newer_and_overlong_files() {
+    assert_eq!(error(b"SCOREP_REGION_NAMES_BEGIN"), "it is not a part file");
+    assert!(error(b"SCOREPrs\x09\0\0\0").starts_with("it has format version 9,"));
+    assert!(error(&[VERSION_1, b"\n"].concat()).contains("longer than its header says"));
+}
+
+#[test]
+fn checks_every_index() {
+    let check = |spoil: fn(&mut Part), expected| {
+        let mut part = sample();
+        spoil(&mut part);
+        let read = Part::read_from(&to_bytes(&part)[..]);
+        assert!(matches!(&read, Err(ReadError::Invalid(fault)) if *fault == expected), "{read:?}");
+    };
+    fn path(part: &mut Part, index: usize) -> &mut CallPath {
+        &mut part.locations[0].call_paths[index]
+    }
+    let orphan = InvalidPart::Parent { location: 0, call_path: 1 };
+    check(|part| part.regions.clear(), InvalidPart::NoProgram);
+    check(|part| part.locations.clear(), InvalidPart::NoThread);
+    check(|part| part.process.ticks_per_second = 0.0, InvalidPart::ClockRate(0.0));
+    check(|part| part.notes.throttled.push(RegionId(5)), InvalidPart::UnknownRegion(5));
+    check(|part| path(part, 2).region = RegionId(6), InvalidPart::UnknownRegion(6));
+    check(|part| path(part, 0).region = RegionId(1), InvalidPart::Root { location: 0 });
+    check(|part| path(part, 0).parent = Some(0), InvalidPart::Root { location: 0 });
+    check(|part| path(part, 1).parent = Some(1), orphan.clone());
+    check(|part| path(part, 1).parent = None, orphan);
+}
