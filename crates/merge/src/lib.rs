@@ -19,10 +19,12 @@ mod profile;
 mod reduce;
 mod regions;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use error::Error;
-pub use late::write_late_part;
+pub use late::{OpenError, Opened, open_profile, write_late_part};
 pub use naming::resolve;
 pub use profile::{write_parts, write_profile};
 pub use reduce::broadcast;

@@ -1,9 +1,12 @@
 //! Late parts: what a process did after the profile was written.
 
+mod open;
 mod store;
+mod sum;
 
 use std::path::{Path, PathBuf};
 
+pub use open::{OpenError, Opened, open_profile};
 pub use store::write_late_part;
 
 const PART_EXTENSION: &str = "part";

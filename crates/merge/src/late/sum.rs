@@ -1,0 +1,166 @@
+//! Adds the profile of the late parts to the stored one, row by row.
+
+use std::fs::File;
+use std::io;
+
+use cubex::{
+    Attribute, CallNode, Definitions, Location, Profile, Region, THROTTLED_ATTRIBUTE, Value,
+    ValueType, Writer,
+};
+use rustc_hash::FxHashMap;
+use scorep_model::RegionId;
+
+use crate::definitions::process_by_thread;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SumError {
+    #[error("the profile has no {0}, so they belong to another run")]
+    Foreign(String),
+    #[error("no temporary file can be made ({0}); set TMPDIR to a writable directory")]
+    Scratch(#[from] io::Error),
+    #[error(transparent)]
+    Merge(#[from] crate::Error),
+    #[error(transparent)]
+    Read(#[from] cubex::ReadError),
+    #[error(transparent)]
+    Write(#[from] cubex::WriteError),
+}
+
+pub fn write_sum(stored: &Profile, late: &Profile, output: File) -> Result<(), SumError> {
+    let mut definitions = stored.definitions().clone();
+    let regions = add_regions(&mut definitions.regions, &late.definitions().regions);
+    let late_nodes = add_call_nodes(&mut definitions.call_nodes, late.definitions(), &regions);
+    let late_columns = add_locations(&mut definitions, late.definitions())?;
+    definitions.topologies = vec![process_by_thread(&definitions)];
+
+    let sum = Sum { stored, late, definitions: &definitions, late_nodes, late_columns };
+    let mut writer = Writer::new(output, &definitions)?;
+    for (id, metric) in definitions.metrics.iter().enumerate() {
+        match metric.value_type {
+            ValueType::Uint64 => sum.write_metric(&mut writer, id, u64::saturating_add),
+            ValueType::MinDouble => sum.write_metric(&mut writer, id, shortest),
+            ValueType::MaxDouble => sum.write_metric(&mut writer, id, f64::max),
+            _ => sum.write_metric(&mut writer, id, |a: f64, b| a + b),
+        }?;
+    }
+    writer.finish()?;
+    Ok(())
+}
+
+/// Zero stands for no visit.
+fn shortest(a: f64, b: f64) -> f64 {
+    if a == 0.0 || b == 0.0 { a + b } else { a.min(b) }
+}
+
+/// Returns the index in `regions` of each late region.
+fn add_regions(regions: &mut Vec<Region>, late: &[Region]) -> Vec<usize> {
+    // As `NamedRegion::identity`.
+    let identity = |it: &Region| {
+        (it.name.clone(), it.file.clone(), it.first_line, it.paradigm.clone(), it.role.clone())
+    };
+    let known: FxHashMap<_, _> = regions.iter().map(identity).zip(0..).collect();
+    let mut indices = vec![RegionId::PROGRAM.index()];
+    for region in &late[1..] {
+        let index = known.get(&identity(region)).copied().unwrap_or_else(|| {
+            regions.push(region.clone());
+            regions.len() - 1
+        });
+        if region.is_throttled() && !regions[index].is_throttled() {
+            regions[index].attributes.push(Attribute::new(THROTTLED_ATTRIBUTE, "true"));
+        }
+        indices.push(index);
+    }
+    indices
+}
+
+/// Returns the late call node, if any, that belongs to each of `nodes`.
+fn add_call_nodes(
+    nodes: &mut Vec<CallNode>,
+    late: &Definitions,
+    regions: &[usize],
+) -> FxHashMap<usize, usize> {
+    let known: FxHashMap<_, _> = nodes.iter().map(|it| (it.parent, it.region)).zip(0..).collect();
+    let mut indices: Vec<usize> = Vec::new();
+    for node in &late.call_nodes {
+        let (parent, region) = (node.parent.map(|parent| indices[parent]), regions[node.region]);
+        indices.push(known.get(&(parent, region)).copied().unwrap_or_else(|| {
+            nodes.push(CallNode::new(parent, region));
+            nodes.len() - 1
+        }));
+    }
+    indices.into_iter().zip(0..).collect()
+}
+
+/// Returns the column of each late location. Threads that started late get the last columns.
+fn add_locations(all: &mut Definitions, late: &Definitions) -> Result<Vec<usize>, SumError> {
+    let groups: FxHashMap<_, _> = all.location_groups.iter().map(|it| &it.name).zip(0..).collect();
+    let mut thread_counts = vec![0; all.location_groups.len()];
+    // Threads of one process may share a name; they then pair up in order.
+    let mut unclaimed: FxHashMap<(usize, String), Vec<usize>> = FxHashMap::default();
+    for (column, location) in all.locations.iter().enumerate().rev() {
+        unclaimed.entry((location.group, location.name.clone())).or_default().push(column);
+        thread_counts[location.group] += 1;
+    }
+    let mut columns = Vec::new();
+    for location in &late.locations {
+        let process = &late.location_groups[location.group].name;
+        let &group = groups.get(process).ok_or_else(|| SumError::Foreign(process.clone()))?;
+        let known = unclaimed.get_mut(&(group, location.name.clone())).and_then(Vec::pop);
+        columns.push(known.unwrap_or_else(|| {
+            all.locations.push(Location { group, rank: thread_counts[group], ..location.clone() });
+            thread_counts[group] += 1;
+            all.locations.len() - 1
+        }));
+    }
+    Ok(columns)
+}
+
+/// The stored profile's call nodes and locations keep their indices in `definitions`.
+struct Sum<'a> {
+    stored: &'a Profile,
+    late: &'a Profile,
+    definitions: &'a Definitions,
+    late_nodes: FxHashMap<usize, usize>,
+    late_columns: Vec<usize>,
+}
+
+impl Sum<'_> {
+    fn write_metric<T: Value>(
+        &self,
+        writer: &mut Writer<File>,
+        id: usize,
+        combine: fn(T, T) -> T,
+    ) -> Result<(), SumError> {
+        let metric = &self.definitions.metrics[id];
+        let mut stored = self.stored.rows(id)?;
+        let late_id = self.late.definitions().find_metric(&metric.unique_name);
+        let mut late = late_id.map(|id| self.late.rows(id)).transpose()?;
+        let is_old = |node: usize| node < self.stored.definitions().call_nodes.len();
+
+        let has_row = |&(_, node): &(usize, usize)| {
+            let late_row = late.as_ref().zip(self.late_nodes.get(&node));
+            is_old(node) && stored.is_stored(node)
+                || late_row.is_some_and(|(late, &node)| late.is_stored(node))
+        };
+        let order = self.definitions.row_order(metric.kind).into_iter().enumerate();
+        let (positions, nodes): (Vec<_>, Vec<_>) = order.filter(has_row).unzip();
+        writer.begin_metric(id, &positions)?;
+
+        let (mut row, mut late_row) = (Vec::new(), Vec::new());
+        for node in nodes {
+            row.clear();
+            if is_old(node) {
+                stored.read(node, &mut row)?;
+            }
+            row.resize(self.definitions.locations.len(), T::default());
+            if let Some((late, &late_node)) = late.as_mut().zip(self.late_nodes.get(&node)) {
+                late.read(late_node, &mut late_row)?;
+                for (&column, &value) in self.late_columns.iter().zip(&late_row) {
+                    row[column] = combine(row[column], value);
+                }
+            }
+            writer.write_values(&row)?;
+        }
+        Ok(())
+    }
+}
