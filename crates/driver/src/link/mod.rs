@@ -65,16 +65,18 @@ fn input_files(arguments: &Arguments) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Goes before the user's arguments, so that the adapters come before the libraries whose
-/// functions they intercept, and no `-x` or `-Bstatic` applies to our files.
+/// functions they intercept, and no `--whole-archive` or `-Bstatic` applies to our files.
 ///
 /// Adapters are linked through empty twins with their soname. The linker so binds `MPI_Send` to
 /// the real library, which `--as-needed` would otherwise drop; the loader finds the real adapter.
 pub(crate) fn inputs<'a>(prefix: &Path, adapters: impl Iterator<Item = &'a str>) -> Vec<OsString> {
     let twins = adapters.map(|name| format!("lib/scorep/link/libscorep_adapter_{name}_event.so"));
-    let mut words = vec![prefix.join("lib/scorep/object.o").into()];
+    // As plain inputs, our files would change how GCC names .gcno, .dwo and other side products.
+    let file = |path: &str| [OsString::from("-Xlinker"), prefix.join(path).into()];
+    let mut words = Vec::from(file("lib/scorep/object.o"));
     words.push("-Wl,--push-state,--no-as-needed".into());
-    words.extend(twins.map(|twin| prefix.join(twin).into()));
-    words.push(prefix.join("lib/libscorep_measurement.so").into());
+    words.extend(twins.flat_map(|twin| file(&twin)));
+    words.extend(file("lib/libscorep_measurement.so"));
     words.push("-Wl,--pop-state".into());
     words
 }
