@@ -31,11 +31,11 @@ pub fn is_meant_for_us(name: &str) -> bool {
 pub fn unsupported(reading: &Reading) -> Option<String> {
     let Reading { setting, given, value } = reading;
     let (Support::Missing(feature), Some(given)) = (setting.support, given) else { return None };
+    let is_default = || setting.kind.parse(setting.default.as_ref()).as_ref() == Ok(value);
     let asks = match value {
         Value::Switch(on) => *on,
         Value::Number(_) | Value::Size(_) => true,
-        Value::Text(_) => !given.trim().is_empty(),
-        Value::Choice(_) => setting.kind.parse(setting.default.as_ref()).as_ref() != Ok(value),
+        Value::Text(_) | Value::Choice(_) => !given.trim().is_empty() && !is_default(),
         Value::Set(set) => !set.is_empty(),
     };
     let (name, given) = (setting.name, given.escape_debug());

@@ -11,6 +11,8 @@ pub fn escape(name: &str) -> String {
             // A word that ended in a backslash would swallow the space after it.
             '\\' => pattern += r"[\\]",
             '\n' | '\r' | '\0' => pattern.push('?'),
+            // Alone, a backslash and a space would look like a continuation mark.
+            _ if is_space(c) && name.len() == c.len_utf8() => pattern.extend(['[', '\\', c, ']']),
             _ if is_space(c) || "*?[]#".contains(c) => pattern.extend(['\\', c]),
             _ => pattern.push(c),
         }

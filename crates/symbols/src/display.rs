@@ -1,6 +1,7 @@
 //! From a linker name to the name that a user knows.
 
 use crate::cxx;
+use crate::linker_name::FORTRAN_PROGRAM;
 
 /// The name to show. `declared_name` is the one in the debug information; only it can tell the
 /// Fortran routine `foo` from a C function `foo_`.
@@ -55,6 +56,6 @@ fn flang(name: &str) -> Option<String> {
 }
 
 fn is_fortran_name_of(linker_name: &str, declared_name: &str) -> bool {
-    matches!(linker_name, "MAIN__" | "_QQmain")
+    matches!(linker_name, FORTRAN_PROGRAM | "_QQmain")
         || matches!(linker_name.strip_prefix(declared_name), Some("_" | "__"))
 }

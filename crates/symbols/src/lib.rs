@@ -100,8 +100,10 @@ impl BinaryFile {
     /// Where the function that starts at `offset` is written.
     pub fn function_source(&self, offset: u64) -> Option<FunctionSource> {
         let debug_info = self.debug_info()?;
-        let end = self.function_at(offset).map_or(offset, |it| it.start.saturating_add(it.size));
-        debug_info.function_source(offset..end)
+        let symbol = self.function_at(offset);
+        let end = symbol.map_or(offset, |it| it.start.saturating_add(it.size));
+        let is_program = symbol.is_some_and(|it| it.name == linker_name::FORTRAN_PROGRAM);
+        debug_info.function_source(offset..end, is_program)
     }
 
     /// The line that the instruction at `offset` was made from. For a function's first instruction

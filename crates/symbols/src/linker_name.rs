@@ -2,6 +2,9 @@
 
 use crate::SymbolKind;
 
+/// gfortran's name for every main program.
+pub const FORTRAN_PROGRAM: &str = "MAIN__";
+
 /// Made-up functions, by the start of their name.
 const GLUE_PREFIXES: &[&str] = &[
     // Clang's OpenMP helpers: `.omp_outlined.`, `.omp_task_entry.`, `.red_init.`

@@ -6,6 +6,7 @@ use std::ops::Range;
 use object::{Object, ObjectSymbol, SymbolFlags};
 
 use crate::elf::Elf;
+use crate::linker_name::FORTRAN_PROGRAM;
 use crate::ranges::RangeMap;
 use crate::{Symbol, SymbolKind, linker_name};
 
@@ -15,8 +16,8 @@ pub struct SymbolTable {
 }
 
 struct Entry {
-    /// A place in the file.
-    name: Range<usize>,
+    /// A place in the file; `None` for a `main` that stands for the Fortran program.
+    name: Option<Range<usize>>,
     start: u64,
     size: u64,
     kind: SymbolKind,
@@ -47,13 +48,19 @@ impl SymbolTable {
     fn new(file: &Elf, mut aliases: Vec<Alias>) -> Self {
         aliases.sort_unstable_by_key(|alias| (alias.symbol.start, alias.preference()));
         aliases.dedup_by_key(|alias| alias.symbol.start);
-        // gfortran adds a `main` that only calls the program, `MAIN__`, which it never inlines.
-        let is_fortran = aliases.iter().any(|alias| alias.symbol.name == "MAIN__");
+        // gfortran adds a `main` that only calls the program. If it has inlined the program there,
+        // `main` takes the program's place.
+        let has_program = aliases.iter().any(|Alias { symbol, .. }| {
+            symbol.name == FORTRAN_PROGRAM && symbol.kind == SymbolKind::Function
+        });
+        let main_is_program = !has_program && has_fortran_main(file);
         let entries = aliases.into_iter().map(|alias| {
             let Symbol { name, start, size, kind } = alias.symbol;
-            let is_glue = alias.is_indirect || (is_fortran && name == "main");
+            let is_main = name == "main";
+            let is_glue = alias.is_indirect || (is_main && has_program);
             let kind = if is_glue { SymbolKind::Glue } else { kind };
-            let entry = Entry { name: file.position_of(name.as_bytes()), start, size, kind };
+            let name = (!(is_main && main_is_program)).then(|| file.position_of(name.as_bytes()));
+            let entry = Entry { name, start, size, kind };
             (start..start.saturating_add(size.max(1)), entry)
         });
         Self { file: file.clone(), functions: RangeMap::new(entries.collect()) }
@@ -68,9 +75,22 @@ impl SymbolTable {
     }
 
     fn symbol(&self, entry: &Entry) -> Option<Symbol<'_>> {
-        let name = str::from_utf8(self.file.bytes().get(entry.name.clone())?).ok()?;
+        let name = match entry.name.clone() {
+            Some(position) => str::from_utf8(self.file.bytes().get(position)?).ok()?,
+            None => FORTRAN_PROGRAM,
+        };
         Some(Symbol { name, start: entry.start, size: entry.size, kind: entry.kind })
     }
+}
+
+/// gfortran's `main` hands a static array, `options.<n>`, to its library. A C `main` that makes the
+/// same call is unlikely to have that too.
+fn has_fortran_main(file: &Elf) -> bool {
+    let Some(file) = file.parse() else { return false };
+    ["_gfortran_set_options", "options."].iter().all(|start| {
+        file.symbols()
+            .any(|it| it.name_bytes().is_ok_and(|name| name.starts_with(start.as_bytes())))
+    })
 }
 
 impl<'a> Alias<'a> {

@@ -16,6 +16,7 @@ pub struct Declaration<'a> {
     pub name: Option<String>,
     pub file: Option<&'a str>,
     pub line: Option<u32>,
+    pub is_program: bool,
 }
 
 impl<'a> Declaration<'a> {
@@ -30,6 +31,7 @@ impl<'a> Declaration<'a> {
             file: (found.file)
                 .or_else(|| unit.files().get(file_number(&entry, gimli::DW_AT_decl_file)?)),
             line: found.line.or_else(|| line_number(&entry, gimli::DW_AT_decl_line)),
+            is_program: found.is_program || entry.has_attr(gimli::DW_AT_main_subprogram),
         })
     }
 }

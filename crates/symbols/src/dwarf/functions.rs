@@ -9,11 +9,7 @@ use super::live_ranges;
 use crate::elf::Reader;
 use crate::ranges::RangeMap;
 
-pub struct Functions {
-    functions: Vec<Function>,
-    by_address: RangeMap<usize>,
-}
-
+/// A function, or an inlined copy of one.
 pub struct Function {
     pub entry: UnitOffset,
     pub ranges: Vec<Range<u64>>,
@@ -22,45 +18,46 @@ pub struct Function {
 }
 
 pub struct InlinedCall {
+    pub entry: UnitOffset,
     pub ranges: Vec<Range<u64>>,
     /// The file's number and the line.
     pub place: Option<(u64, u32)>,
 }
 
-impl Functions {
-    pub fn new(unit: UnitRef<Reader>) -> Self {
-        let mut functions: Vec<Function> = Vec::new();
-        // The depth of each enclosing function or inlined call, and the position of a function.
-        let mut enclosing: Vec<(isize, Option<usize>)> = Vec::new();
-        let mut entries = unit.entries();
-        while let Ok(Some(entry)) = entries.next_dfs() {
-            while enclosing.pop_if(|(depth, _)| *depth >= entry.depth()).is_some() {}
-            if entry.tag() == gimli::DW_TAG_subprogram {
-                let ranges: Vec<_> = live_ranges(unit.die_ranges(entry)).collect();
-                let has_code = !ranges.is_empty();
-                enclosing.push((entry.depth(), has_code.then_some(functions.len())));
-                if has_code {
-                    functions.push(Function {
-                        entry: entry.offset(),
-                        ranges,
-                        inlined_calls: vec![],
-                    });
-                }
-            } else if entry.tag() == gimli::DW_TAG_inlined_subroutine {
-                if let Some(&(_, Some(caller))) = enclosing.last() {
-                    functions[caller].inlined_calls.push(InlinedCall::new(unit, entry));
-                }
-                enclosing.push((entry.depth(), None));
-            }
+/// The entry of each function, by the addresses of its code.
+pub fn index(unit: UnitRef<Reader>) -> RangeMap<UnitOffset> {
+    let mut functions = Vec::new();
+    let mut entries = unit.entries();
+    while let Ok(Some(entry)) = entries.next_dfs() {
+        if entry.tag() == gimli::DW_TAG_subprogram {
+            functions.extend(live_ranges(unit.die_ranges(entry)).map(|it| (it, entry.offset())));
         }
-        let ranges = functions.iter().enumerate().flat_map(|(position, function)| {
-            function.ranges.iter().map(move |range| (range.clone(), position))
-        });
-        Self { by_address: RangeMap::new(ranges.collect()), functions }
     }
+    RangeMap::new(functions)
+}
 
-    pub fn at(&self, address: u64) -> Option<&Function> {
-        self.by_address.at(address).next().map(|&position| &self.functions[position])
+impl Function {
+    pub fn read(unit: UnitRef<Reader>, offset: UnitOffset) -> Option<Self> {
+        let mut entries = unit.entries_at_offset(offset).ok()?;
+        let root = entries.next_dfs().ok()??;
+        let (root_depth, ranges) = (root.depth(), live_ranges(unit.die_ranges(root)).collect());
+        let mut inlined_calls = Vec::new();
+        // Whatever is deeper than this belongs to an inlined call or a nested function.
+        let mut own_depth = isize::MAX;
+        while let Ok(Some(entry)) = entries.next_dfs()
+            && entry.depth() > root_depth
+        {
+            if entry.depth() > own_depth {
+                continue;
+            }
+            let is_call = entry.tag() == gimli::DW_TAG_inlined_subroutine;
+            if is_call {
+                inlined_calls.push(InlinedCall::new(unit, entry));
+            }
+            let is_foreign = is_call || entry.tag() == gimli::DW_TAG_subprogram;
+            own_depth = if is_foreign { entry.depth() } else { isize::MAX };
+        }
+        Some(Self { entry: offset, ranges, inlined_calls })
     }
 }
 
@@ -68,6 +65,6 @@ impl InlinedCall {
     fn new(unit: UnitRef<Reader>, entry: &DebuggingInformationEntry<Reader>) -> Self {
         let file = file_number(entry, gimli::DW_AT_call_file);
         let place = file.zip(line_number(entry, gimli::DW_AT_call_line));
-        Self { ranges: live_ranges(unit.die_ranges(entry)).collect(), place }
+        Self { entry: entry.offset(), ranges: live_ranges(unit.die_ranges(entry)).collect(), place }
     }
 }

@@ -16,7 +16,7 @@ use crate::elf::{Elf, Reader};
 use crate::ranges::RangeMap;
 use crate::{FunctionSource, debug_file};
 use declaration::Declaration;
-use functions::{Function, Functions};
+use functions::Function;
 use lines::{Files, Lines};
 use split::SplitUnit;
 
@@ -40,7 +40,7 @@ struct Unit {
     split: OnceLock<Option<Box<SplitUnit>>>,
     files: OnceLock<Files>,
     lines: OnceLock<Lines>,
-    functions: OnceLock<Functions>,
+    functions: OnceLock<RangeMap<UnitOffset>>,
 }
 
 /// A unit, with all that is needed to read it.
@@ -73,9 +73,15 @@ impl DebugInfo {
         })
     }
 
-    /// `code` is what the symbol table knows of the function's extent.
-    pub fn function_source(&self, code: Range<u64>) -> Option<FunctionSource> {
-        self.units_at(code.start).find_map(|unit| unit.function_source(code.clone()))
+    /// `code` is what the symbol table knows of the function's extent. A Fortran main program
+    /// (`is_program`) may have been inlined into that code.
+    pub fn function_source(&self, code: Range<u64>, is_program: bool) -> Option<FunctionSource> {
+        self.units_at(code.start).find_map(|unit| {
+            let function = unit.function_at(code.start);
+            let program =
+                function.as_ref().filter(|_| is_program).and_then(|it| unit.program_in(it));
+            unit.function_source(program.or(function).as_ref(), code.clone())
+        })
     }
 
     pub fn instruction_source(&self, address: u64, is_entry: bool) -> Option<Source> {
@@ -143,11 +149,23 @@ impl<'a> UnitView<'a> {
         self.unit.lines.get_or_init(|| Lines::new(self.skeleton()))
     }
 
+    fn function_at(self, address: u64) -> Option<Function> {
+        let index = self.unit.functions.get_or_init(|| functions::index(self.entries()));
+        Function::read(self.entries(), *index.at(address).next()?)
+    }
+
+    fn program_in(self, main: &Function) -> Option<Function> {
+        let mut calls = main.inlined_calls.iter().map(|call| call.entry);
+        Function::read(self.entries(), calls.find(|&call| Declaration::of(self, call).is_program)?)
+    }
+
     /// Clang's `-gline-tables-only` describes few functions and declares none. Then the first row
     /// of the line table, which opens the function, stands in for the declaration.
-    fn function_source(self, code: Range<u64>) -> Option<FunctionSource> {
-        let functions = self.unit.functions.get_or_init(|| Functions::new(self.entries()));
-        let function = functions.at(code.start);
+    fn function_source(
+        self,
+        function: Option<&Function>,
+        code: Range<u64>,
+    ) -> Option<FunctionSource> {
         let declared = function.map(|it| Declaration::of(self, it.entry)).unwrap_or_default();
         let (file, first_line) = declared.file.zip(declared.line).or_else(|| {
             let row = self.lines().at(code.start).first()?;

@@ -1,0 +1,1 @@
+static inline __attribute__((always_inline)) void from_header(volatile int *x) { *x += 7; }
