@@ -3,6 +3,10 @@
 
 #![forbid(unsafe_code)]
 
+pub mod judge;
+pub mod profile;
+
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
@@ -20,6 +24,16 @@ pub fn installation() -> &'static Installation {
 /// One of the installed commands, such as `scorep` or `scorep-score`.
 pub fn command(name: &str) -> Command {
     installation().command(name)
+}
+
+/// The exit status of a [`time_limited`] command that had to be stopped.
+pub const TIMED_OUT: i32 = 124;
+
+/// Runs `program` with none of the caller's `SCOREP_*` settings, and stops it if it hangs.
+pub fn time_limited(program: impl AsRef<OsStr>) -> Command {
+    let mut command = xtask::process::isolated("timeout");
+    command.args(["--kill-after=5", "90"]).arg(program);
+    command
 }
 
 /// A Python that has the packages of `tests/requirements.txt`.

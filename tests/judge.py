@@ -1,0 +1,50 @@
+"""Reads profiles with pycubexr, which shares no code with our writer.
+
+Takes one path a line on standard input and answers each with one line of JSON, so that
+a whole test suite pays for Python's start-up once.
+"""
+
+import json
+import sys
+import traceback
+import warnings
+from typing import Any
+
+from pycubexr import CubexParser
+from pycubexr.utils.exceptions import MissingMetricError
+
+
+def describe(path: str) -> dict[str, Any]:
+    """Return each call node's region, and each stored metric by node and location."""
+    with CubexParser(path) as cube:
+        nodes = sorted(cube.all_cnodes(), key=lambda node: node.id)
+        metrics = {}
+        for metric in cube.all_metrics():
+            try:
+                values = cube.get_metric_values(metric)
+            except MissingMetricError:
+                continue
+            metrics[metric.name] = [
+                values.cnode_values(node).astype(float).tolist() for node in nodes
+            ]
+        return {
+            "regions": [cube.get_region(node).name for node in nodes],
+            "locations": [location.name for location in cube.get_locations()],
+            "metrics": metrics,
+        }
+
+
+def main() -> None:
+    """Answer until the input ends."""
+    # pycubexr only warns about some faults, such as a wrong checksum.
+    warnings.simplefilter("error", UserWarning)
+    for line in sys.stdin:
+        try:
+            answer = json.dumps({"Ok": describe(line.rstrip("\n"))}, allow_nan=False)
+        except Exception:  # noqa: BLE001 - whatever the reader raises is its verdict
+            answer = json.dumps({"Err": traceback.format_exc()})
+        print(answer, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+#include "../../keep.h"
+
+KEEP void swap(void) { effects++; }
