@@ -12,12 +12,12 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use xtask::install::{Installation, Profile};
+use xtask::install::Installation;
 
 /// The product as a user has it, built and installed under `target/` on first use.
 pub fn installation() -> &'static Installation {
     static INSTALLATION: LazyLock<anyhow::Result<Installation>> =
-        LazyLock::new(|| Installation::in_target(Profile::Dev));
+        LazyLock::new(Installation::in_target);
     INSTALLATION.as_ref().unwrap_or_else(|error| panic!("cannot install the commands: {error:#}"))
 }
 

@@ -49,8 +49,8 @@ impl Installation {
     }
 
     /// An installation under `target/`, for the tests, the demo and the benchmarks.
-    pub fn in_target(profile: Profile) -> Result<Self> {
-        Self::create(&checkout::target().join("install").join(profile.name()), profile)
+    pub fn in_target() -> Result<Self> {
+        Self::create(&checkout::target().join("install"), Profile::Dev)
     }
 
     pub fn path(&self, command: &str) -> PathBuf {

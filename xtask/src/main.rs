@@ -2,6 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
+mod demo;
+mod test;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,6 +15,12 @@ use xtask::install::{Installation, Profile};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Project chores")]
 enum Task {
+    /// Measure an example program and show where its time went
+    Demo,
+    /// Install what the tests need, then run the linters and all tests
+    Test,
+    /// Measure our overhead beside the plain build and other tools
+    Bench(bench::Options),
     /// Build a release and install it: bin, lib, include and share
     Install {
         #[arg(long, value_name = "DIR")]
@@ -20,6 +30,9 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Demo => demo::run(),
+        Task::Test => test::run(),
+        Task::Bench(options) => bench::run(&options),
         Task::Install { prefix } => {
             let installation = Installation::create(&prefix, Profile::Release)?;
             println!("installed; add {} to PATH", installation.prefix.join("bin").display());

@@ -35,6 +35,12 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// Shows `command`, then [`run`]s it.
+pub fn announce(command: &mut Command) -> Result<()> {
+    eprintln!("\n$ {}", show(command));
+    run(command)
+}
+
 /// Runs `command`, which must succeed, and returns its standard output.
 pub fn read(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start `{}`", show(command)))?;

@@ -1,0 +1,163 @@
+//! Builds a benchmark program for each tool, and runs the builds in turn.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use xtask::{checkout, process};
+
+/// After this much time another tool sits out the remaining rounds.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Where every tool is told to write.
+const RESULTS: &str = "results";
+
+pub struct Compiler {
+    pub c: &'static str,
+    pub cxx: &'static str,
+}
+
+pub const COMPILERS: &[Compiler] =
+    &[Compiler { c: "gcc", cxx: "g++" }, Compiler { c: "clang", cxx: "clang++" }];
+
+#[derive(Clone, PartialEq)]
+pub enum Tool {
+    Plain,
+    /// The path of our `scorep`.
+    Ours(PathBuf),
+    Uftrace,
+    /// The path of Score-P's `scorep`.
+    Peer(PathBuf),
+}
+
+impl Tool {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Ours(_) => "scorep-rs",
+            Self::Uftrace => "uftrace",
+            Self::Peer(_) => "Score-P",
+        }
+    }
+}
+
+/// One compiler with the tools that work with it.
+pub struct Lab {
+    compiler: &'static Compiler,
+    tools: Vec<Tool>,
+    pub directory: PathBuf,
+}
+
+impl Lab {
+    pub fn new(compiler: &'static Compiler, tools: &[Tool]) -> Result<Self> {
+        let mut tools = tools.to_vec();
+        // A Score-P installation serves one compiler.
+        tools.retain(|tool| !matches!(tool, Tool::Peer(_)) || compiler.c == "gcc");
+        Ok(Self { compiler, tools, directory: checkout::fresh_directory("bench")? })
+    }
+
+    /// Builds `source` from `tests/benchmarks` for each tool, the plain build first.
+    pub fn build(&self, source: &str) -> Result<Vec<Program>> {
+        let compiler = if source.ends_with(".cpp") { self.compiler.cxx } else { self.compiler.c };
+        let source = checkout::root().join("tests/benchmarks").join(source);
+        self.tools.iter().map(|tool| self.build_for(tool, compiler, &source)).collect()
+    }
+
+    fn build_for(&self, tool: &Tool, compiler: &str, source: &Path) -> Result<Program> {
+        let executable = self.directory.join(tool.name());
+        let mut command = match tool {
+            Tool::Plain | Tool::Uftrace => process::isolated(compiler),
+            Tool::Ours(scorep) | Tool::Peer(scorep) => {
+                let mut command = process::isolated(scorep);
+                command.arg(compiler);
+                command
+            }
+        };
+        // Without the alignment, where a hot loop happens to land outweighs a probe.
+        command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]);
+        command.args((*tool == Tool::Uftrace).then_some("-pg"));
+        process::read(command.current_dir(&self.directory).arg(source).arg("-o").arg(&executable))?;
+        Ok(Program {
+            tool: tool.clone(),
+            executable,
+            arguments: Vec::new(),
+            settings: vec![("SCOREP_EXPERIMENT_DIRECTORY", RESULTS.into())],
+            uftrace_options: Vec::new(),
+        })
+    }
+}
+
+/// One tool's build of a benchmark, and how to run it.
+#[derive(Clone)]
+pub struct Program {
+    pub tool: Tool,
+    executable: PathBuf,
+    pub arguments: Vec<String>,
+    pub settings: Vec<(&'static str, OsString)>,
+    pub uftrace_options: Vec<&'static str>,
+}
+
+pub struct Run {
+    pub seconds: f64,
+    pub stdout: String,
+}
+
+impl Program {
+    /// Runs the program, as an argument of the command `wrapper` unless that is empty.
+    pub fn run(&self, wrapper: &[&str]) -> Result<Run> {
+        let mut words: Vec<OsString> = wrapper.iter().map(OsString::from).collect();
+        if self.tool == Tool::Uftrace {
+            let record = ["uftrace", "record", "--no-libcall", "--no-event", "--data", RESULTS];
+            words.extend(record.iter().chain(&self.uftrace_options).map(OsString::from));
+        }
+        words.push(self.executable.clone().into());
+        let directory = self.executable.parent().context("a program lies in a directory")?;
+        let mut command = process::isolated(&words[0]);
+        command.args(&words[1..]).args(&self.arguments);
+        command.current_dir(directory).envs(self.settings.clone());
+
+        let start = Instant::now();
+        let stdout = process::read(&mut command)?;
+        let seconds = start.elapsed().as_secs_f64();
+        if self.tool != Tool::Plain {
+            fs::remove_dir_all(directory.join(RESULTS))
+                .with_context(|| format!("{} left no results", self.tool.name()))?;
+        }
+        Ok(Run { seconds, stdout })
+    }
+
+    /// Runs a program that times itself.
+    pub fn printed_number(&self) -> Result<f64> {
+        let stdout = self.run(&[])?.stdout;
+        stdout.trim().parse().with_context(|| format!("expected a number, got '{stdout}'"))
+    }
+}
+
+/// One tool's result in each round that it took part in.
+pub struct Series {
+    pub tool: Tool,
+    pub values: Vec<f64>,
+}
+
+/// Measures each program once a round, so that a change in the machine's load hits all alike.
+pub fn interleave(
+    rounds: usize,
+    programs: &[Program],
+    measure: impl Fn(&Program) -> Result<f64>,
+) -> Result<Vec<Series>> {
+    let mut all: Vec<_> =
+        programs.iter().map(|it| Series { tool: it.tool.clone(), values: Vec::new() }).collect();
+    let mut spent = vec![Duration::ZERO; programs.len()];
+    for _ in 0..rounds {
+        for ((program, series), spent) in programs.iter().zip(&mut all).zip(&mut spent) {
+            if matches!(program.tool, Tool::Plain | Tool::Ours(_)) || *spent < PATIENCE {
+                let start = Instant::now();
+                series.values.push(measure(program)?);
+                *spent += start.elapsed();
+            }
+        }
+    }
+    Ok(all)
+}

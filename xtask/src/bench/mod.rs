@@ -1,0 +1,78 @@
+//! `cargo xtask bench`: our overhead beside the plain build and other tools.
+
+mod call_heavy;
+mod lab;
+mod report;
+mod start_up;
+mod switched_off;
+mod visit;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
+use xtask::install::Installation;
+
+use lab::{COMPILERS, Lab, Tool};
+use report::Figure;
+
+type Benchmark = fn(&Lab) -> Result<Vec<Figure>>;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("visit", visit::measure),
+    ("switched-off", switched_off::measure),
+    ("call-heavy", call_heavy::measure),
+    ("start-up", start_up::measure),
+];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Also measure the Score-P installed here, which must be built for GCC
+    #[arg(long, value_name = "PREFIX")]
+    peer: Option<PathBuf>,
+    /// The benchmarks to run [default: all]
+    #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(BENCHMARKS.iter().map(|it| it.0)))]
+    names: Vec<String>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let tools = tools(options)?;
+    let compilers: Vec<_> = COMPILERS.iter().filter(|it| is_installed(it.cxx)).collect();
+    ensure!(!compilers.is_empty(), "there is no C++ compiler\n  help: run `cargo xtask test`");
+    println!("Each figure is the median of its rounds, then their range.");
+    for (name, benchmark) in BENCHMARKS {
+        if options.names.is_empty() || options.names.iter().any(|wanted| wanted == name) {
+            for compiler in &compilers {
+                for figure in benchmark(&Lab::new(compiler, &tools)?)? {
+                    print!("\n{name}, {}: {figure}", compiler.c);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn tools(options: &Options) -> Result<Vec<Tool>> {
+    let mut others = Vec::new();
+    if is_installed("uftrace") {
+        others.push(Tool::Uftrace);
+    }
+    if let Some(prefix) = &options.peer {
+        let scorep = std::path::absolute(prefix.join("bin/scorep"))?;
+        ensure!(
+            scorep.is_file(),
+            "there is no '{}'\n  help: give --peer the prefix of a Score-P installation",
+            scorep.display()
+        );
+        others.push(Tool::Peer(scorep));
+    }
+    Ok([vec![Tool::Plain, Tool::Ours(Installation::in_target()?.path("scorep"))], others].concat())
+}
+
+fn is_installed(program: &str) -> bool {
+    let found = which::which(program).is_ok();
+    if !found {
+        println!("{program} is not installed, so it is left out.");
+    }
+    found
+}

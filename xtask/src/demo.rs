@@ -1,0 +1,32 @@
+//! `cargo xtask demo`: measures an example as a user would, showing each command.
+
+use anyhow::Result;
+use xtask::install::Installation;
+use xtask::{checkout, mpi, process};
+
+pub fn run() -> Result<()> {
+    let installation = Installation::in_target()?;
+    let directory = checkout::fresh_directory("demo")?;
+    let has_mpi = ["mpicc", "mpirun"].iter().all(|command| which::which(command).is_ok());
+
+    let mut compile = installation.command("scorep");
+    let mut run = process::isolated(if has_mpi { "mpirun" } else { "./heat" });
+    if has_mpi {
+        compile.args(["mpicc", "-DWITH_MPI"]);
+        run.args(["-n", "2", "./heat"]).envs(mpi::LAUNCH_ANYWHERE);
+    } else {
+        eprintln!("There is no MPI on PATH, so the example runs as one process.");
+        compile.arg("cc");
+    }
+    compile.arg("-O2").arg(checkout::root().join("tests/examples/heat.c")).args(["-o", "heat"]);
+    run.env("SCOREP_EXPERIMENT_DIRECTORY", "scorep-heat");
+    let mut score = installation.command("scorep-score");
+    score.args(["-r", "-s", "totaltime", "scorep-heat/profile.cubex"]);
+
+    for mut step in [compile, run, score] {
+        process::announce(step.current_dir(&directory))?;
+    }
+    println!("\nThe results are in {}.", directory.join("scorep-heat").display());
+    println!("To measure your own program: cargo xtask install --prefix DIR");
+    Ok(())
+}

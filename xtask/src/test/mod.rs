@@ -1,0 +1,13 @@
+//! `cargo xtask test`: everything that CI checks.
+
+mod lint;
+mod prerequisites;
+
+use anyhow::Result;
+use xtask::{checkout, process};
+
+pub fn run() -> Result<()> {
+    prerequisites::install_missing()?;
+    lint::run()?;
+    process::announce(checkout::cargo().args(["test", "--workspace", "--no-fail-fast"]))
+}

@@ -1,0 +1,75 @@
+//! The programs that the tests, the linters and the benchmarks call.
+
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use xtask::process;
+
+/// Packages, and a command that succeeds once they are installed.
+type Prerequisite = (&'static str, &'static str);
+
+const DEBIAN: &[Prerequisite] = &[
+    ("gcc", "gcc --version"),
+    ("g++", "g++ --version"),
+    ("gfortran", "gfortran --version"),
+    ("clang", "clang++ --version"),
+    ("libomp-dev", "clang -fopenmp -fsyntax-only -include omp.h -xc /dev/null"),
+    ("lld", "ld.lld --version"),
+    ("make", "make --version"),
+    ("cmake", "cmake --version"),
+    ("openmpi-bin libopenmpi-dev", "mpicc.openmpi -fsyntax-only -include mpi.h -xc /dev/null"),
+    ("mpich libmpich-dev", "mpicc.mpich -fsyntax-only -include mpi.h -xc /dev/null"),
+    ("otf2-tools", "otf2-print --version"),
+    ("uftrace", "uftrace --version"),
+    ("time", "time --version"),
+    ("shellcheck", "shellcheck --version"),
+    ("python3 python3-venv", "python3 -m ensurepip --version"),
+];
+
+const RUSTUP: &[Prerequisite] =
+    &[("rustfmt", "cargo fmt --version"), ("clippy", "cargo clippy --version")];
+
+pub fn install_missing() -> Result<()> {
+    install(DEBIAN, "apt-get", |packages| {
+        process::announce(apt_get()?.arg("update"))?;
+        process::announce(
+            apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages),
+        )
+    })?;
+    install(RUSTUP, "rustup", |components| {
+        process::announce(Command::new("rustup").args(["component", "add"]).args(components))
+    })
+}
+
+fn install(
+    table: &[Prerequisite],
+    installer: &str,
+    add: impl Fn(&[&str]) -> Result<()>,
+) -> Result<()> {
+    let missing = table.iter().filter(|(_, probe)| try_probe(probe).is_err());
+    let packages: Vec<_> = missing.flat_map(|(packages, _)| packages.split(' ')).collect();
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let list = packages.join(" ");
+    ensure!(
+        which::which(installer).is_ok(),
+        "the tests need: {list}\n  cause: there is no {installer} to install them with\n  \
+         help: install them, or their equivalents, with your package manager"
+    );
+    eprintln!("installing with {installer}: {list}");
+    add(&packages)?;
+    table.iter().try_for_each(|(_, probe)| try_probe(probe))
+}
+
+fn try_probe(probe: &str) -> Result<()> {
+    let words: Vec<_> = probe.split(' ').collect();
+    process::read(Command::new(words[0]).args(&words[1..])).map(drop)
+}
+
+fn apt_get() -> Result<Command> {
+    let is_root = process::read(Command::new("id").arg("-u"))?.trim() == "0";
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command.args((!is_root).then_some("env")).args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+    Ok(command)
+}
