@@ -51,12 +51,17 @@ pub enum Verdict {
 
 impl Filter {
     pub fn load(path: &Path) -> Result<Self, Error> {
+        Self::load_with_text(path).map(|(filter, _)| filter)
+    }
+
+    /// Also gives the file's bytes, for callers that keep a copy.
+    pub fn load_with_text(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         let origin = path.to_string_lossy();
         let mut text = Vec::new();
         File::open(path)
             .and_then(|file| file.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut text))
             .map_err(|cause| Error::new(&origin, None, Problem::Unreadable(cause)))?;
-        Self::parse(&text, &origin)
+        Ok((Self::parse(&text, &origin)?, text))
     }
 
     /// `origin` names the text in errors.

@@ -1,1 +1,38 @@
-//! Event logs, call trees and the life cycle of a measurement.
+//! The heart of the runtime: per-thread event logs, the call trees built from them, and the life
+//! cycle of a measurement.
+//!
+//! Probes and adapters append events through [`Thread`]; nothing here knows MPI or OpenMP calls.
+//! The event path takes no lock and may run in a signal handler. Everything else happens in
+//! batches, when a log is full or somebody needs the tree.
+
+mod arch;
+pub mod clock;
+mod containment;
+mod event;
+mod experiment;
+pub mod functions;
+mod heap;
+mod job;
+mod location;
+pub mod log;
+mod messages;
+mod regions;
+mod session;
+mod snapshot;
+mod team;
+mod thread;
+
+pub use containment::contain;
+pub use event::Event;
+pub use heap::Heap;
+pub use job::{StartupFailed, finish_job, finish_process, join_job};
+pub use messages::warn;
+pub use regions::StaticRegion;
+pub use session::{settings, start};
+pub use team::{Construct, Team};
+pub use thread::{PortableProbe, Thread, record_probe_slowly};
+
+/// Locks a mutex that a contained panic may have poisoned: partial results beat none.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

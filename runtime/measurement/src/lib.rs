@@ -1,1 +1,18 @@
-//! The shared library that joins the core, the probes and the adapters.
+//! `libscorep_measurement.so`: the one shared library that holds all run-time logic and state.
+//!
+//! It only joins the core, the probes and the adapters, whose entry points it exports.
+
+use {scorep_mpi as _, scorep_openmp as _, scorep_probes as _};
+
+#[global_allocator]
+static HEAP: scorep_core::Heap = scorep_core::Heap::new();
+
+/// The loader runs this after the exit handlers, and after the destructors of every instrumented
+/// object, since those depend on this library.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static FINISH: extern "C" fn() = finish;
+
+extern "C" fn finish() {
+    scorep_core::finish_process();
+}

@@ -1,0 +1,9 @@
+//! Machine-specific code, one module per architecture.
+
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
+#[cfg(target_arch = "x86_64")]
+pub use x86_64::*;
+
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+compile_error!("the scorep-rs runtime supports Linux on x86-64 only");

@@ -1,0 +1,100 @@
+//! Keeps what the runtime does from showing in the program.
+
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::arch::{self, FloatEnvironment};
+
+/// The thread word that counts the [`Inside`] guards alive.
+const NESTING: usize = 1;
+
+/// Runs `work` with the program's `errno` and floating-point state put aside. Gives `None` if it
+/// panicked, which the panic hook has then reported.
+#[inline]
+pub fn contain<R>(work: impl FnOnce() -> R) -> Option<R> {
+    let _inside = Inside::enter();
+    let _float_environment = FloatEnvironment::set_aside();
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+/// Whether this thread may hold one of our locks. A signal handler must then take none.
+#[inline]
+pub fn is_inside() -> bool {
+    arch::thread_word::<NESTING>() != 0
+}
+
+/// Marks the thread as inside the runtime, and restores `errno` when dropped.
+pub struct Inside {
+    errno: *mut libc::c_int,
+    saved_errno: libc::c_int,
+    outer_nesting: usize,
+}
+
+impl Inside {
+    #[inline]
+    pub fn enter() -> Self {
+        let outer_nesting = arch::thread_word::<NESTING>();
+        arch::set_thread_word::<NESTING>(outer_nesting + 1);
+        // SAFETY: libc gives this thread's own `errno`.
+        let (errno, saved_errno) = unsafe {
+            let errno = libc::__errno_location();
+            (errno, *errno)
+        };
+        Self { errno, saved_errno, outer_nesting }
+    }
+}
+
+impl Drop for Inside {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the guard is not `Send`, so this is still the thread that owns the pointer.
+        unsafe { *self.errno = self.saved_errno };
+        arch::set_thread_word::<NESTING>(self.outer_nesting);
+    }
+}
+
+/// Holds signals back, so that no handler sees a batch half done or jumps out of it.
+pub struct SignalsBlocked(libc::sigset_t);
+
+impl SignalsBlocked {
+    pub fn new() -> Self {
+        let (mut all, mut previous) = (MaybeUninit::uninit(), MaybeUninit::zeroed());
+        // SAFETY: `sigfillset` initialises the one set, and zeros are a valid other.
+        unsafe {
+            libc::sigfillset(all.as_mut_ptr());
+            libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), previous.as_mut_ptr());
+            Self(previous.assume_init())
+        }
+    }
+}
+
+impl Drop for SignalsBlocked {
+    fn drop(&mut self) {
+        // SAFETY: the set is the mask that `new` saved.
+        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.0, std::ptr::null_mut()) };
+    }
+}
+
+/// Keeps a pending `pthread_cancel` from taking effect at one of our file operations.
+pub struct CancellationOff(libc::c_int);
+
+unsafe extern "C" {
+    fn pthread_setcancelstate(state: libc::c_int, previous: *mut libc::c_int) -> libc::c_int;
+}
+
+impl CancellationOff {
+    pub fn new() -> Self {
+        const PTHREAD_CANCEL_DISABLE: libc::c_int = 1;
+        let mut previous = 0;
+        // SAFETY: the pointer is to a local.
+        unsafe { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &mut previous) };
+        Self(previous)
+    }
+}
+
+impl Drop for CancellationOff {
+    fn drop(&mut self) {
+        // SAFETY: the pointer is to our own field.
+        unsafe { pthread_setcancelstate(self.0, &mut self.0) };
+    }
+}

@@ -1,0 +1,61 @@
+//! What is written and said once the profile is there.
+
+use std::path::Path;
+
+use scorep_config::Settings;
+use scorep_merge::Summary;
+
+use crate::messages;
+
+/// A generated filter may hold thousands of patterns for functions that a run never calls.
+const LISTED_PATTERNS: usize = 10;
+
+pub fn conclude(profile: &Path, summary: &Summary, settings: &Settings) {
+    if !summary.throttled.is_empty() {
+        write_throttled_filter(&profile.with_file_name("throttled.filter"), summary);
+    }
+    if !summary.unmatched_patterns.is_empty() {
+        messages::warn(unmatched(&summary.unmatched_patterns));
+    }
+    if let Some(depth) = summary.collapsed_depth {
+        messages::warn(format_args!(
+            "calls nested deeper than {} are folded into COLLAPSE\n  cause: the call stack reached a depth of {depth}\n  \
+             help: set SCOREP_PROFILING_MAX_CALLPATH_DEPTH={depth} to keep them apart",
+            settings.profiling_max_callpath_depth
+        ));
+    }
+    let working_directory = std::env::current_dir().unwrap_or_default();
+    let shown = profile.strip_prefix(working_directory).unwrap_or(profile).to_string_lossy();
+    let mut line = format!("results in {shown}");
+    match summary.throttled.len() {
+        0 => {}
+        1 => line += "; 1 function throttled (see throttled.filter)",
+        count => line += &format!("; {count} functions throttled (see throttled.filter)"),
+    }
+    if summary.dropped_events != 0 {
+        line += &format!("; {} events of signal handlers lost", summary.dropped_events);
+    }
+    messages::inform(format_args!("{line}; next: scorep-score -r {}", shell_words::quote(&shown)));
+}
+
+fn write_throttled_filter(path: &Path, summary: &Summary) {
+    let rules = scorep_filter::exclusion_text(
+        summary.throttled.iter().map(|function| &function.linker_name),
+    );
+    let text = format!(
+        "# The functions that this run throttled. As SCOREP_FILTERING_FILE, it leaves them out from the start.\n{rules}"
+    );
+    if let Err(cause) = std::fs::write(path, text) {
+        messages::warn(format_args!("cannot write '{}'\n  cause: {cause}", path.display()));
+    }
+}
+
+fn unmatched(patterns: &[String]) -> String {
+    let listed: Vec<_> =
+        patterns.iter().take(LISTED_PATTERNS).map(|pattern| format!("'{pattern}'")).collect();
+    let rest = match patterns.len() - listed.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    format!("filter patterns that matched nothing: {}{rest}", listed.join(", "))
+}

@@ -1,0 +1,79 @@
+//! The experiment directory.
+
+mod conclusion;
+mod directory;
+mod start_files;
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use scorep_config::Settings;
+
+pub use self::conclusion::conclude;
+use crate::messages;
+
+pub struct Experiment {
+    path: PathBuf,
+    /// The directory's inode, if this process made it.
+    inode: Option<u64>,
+}
+
+impl Experiment {
+    /// Makes the directory with its start-up files, unless the settings ask for none. One process
+    /// of a job does this, so it also gives the advice on settings.
+    pub fn create(settings: &Settings, start_directory: &Path) -> Result<Option<Self>, String> {
+        settings.near_misses().into_iter().chain(settings.unsupported()).for_each(messages::warn);
+        if !settings.enable_profiling && !settings.force_cfg_files {
+            return Ok(None);
+        }
+        let path = match &settings.experiment_directory {
+            Some(name) => directory::create_named(
+                &start_directory.join(name),
+                settings.overwrite_experiment_directory,
+            )?,
+            None => directory::create_unnamed(start_directory)?,
+        };
+        if settings.verbose {
+            messages::say(format_args!("experiment directory: {}", path.display()));
+        }
+        if let Err(cause) = start_files::write(&path, settings) {
+            messages::warn(format_args!(
+                "cannot write the settings to '{}'\n  cause: {cause}",
+                path.display()
+            ));
+        }
+        let inode = fs::metadata(&path).ok().map(|metadata| metadata.ino());
+        Ok(Some(Self { path, inode }))
+    }
+
+    pub fn of_another_rank(path: PathBuf) -> Self {
+        Self { path, inode: None }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn profile_path(&mut self, settings: &Settings) -> PathBuf {
+        self.follow_rename();
+        self.path.join(format!("{}.cubex", settings.profiling_base_name))
+    }
+
+    /// A later run that was given the same name has moved our directory aside, and must keep its own.
+    fn follow_rename(&mut self) {
+        let is_ours = |path: &Path| {
+            fs::metadata(path).is_ok_and(|metadata| Some(metadata.ino()) == self.inode)
+        };
+        if self.inode.is_none() || is_ours(&self.path) {
+            return;
+        }
+        let siblings =
+            self.path.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten();
+        if let Some(moved) =
+            siblings.flatten().map(|sibling| sibling.path()).find(|path| is_ours(path))
+        {
+            self.path = moved;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The files that say how a run was measured.
+
+use std::path::Path;
+use std::{fs, io};
+
+use scorep_config::Settings;
+
+use crate::session;
+
+pub fn write(directory: &Path, settings: &Settings) -> io::Result<()> {
+    fs::write(directory.join("MANIFEST.md"), manifest(settings))?;
+    fs::write(directory.join("scorep.cfg"), settings.to_cfg())?;
+    session::filter_text().map_or(Ok(()), |text| fs::write(directory.join("scorep.filter"), text))
+}
+
+fn manifest(settings: &Settings) -> String {
+    let profile = format!("{}.cubex", settings.profiling_base_name);
+    let files = [
+        (true, "MANIFEST.md", "this list"),
+        (true, "scorep.cfg", "every setting of the run, as shell assignments"),
+        (settings.filtering_file.is_some(), "scorep.filter", "a copy of the filter"),
+        (settings.enable_profiling, &profile, "the call-path profile, once the run has ended"),
+        (
+            settings.enable_profiling && settings.throttle,
+            "throttled.filter",
+            "a filter for the functions that were throttled, if any",
+        ),
+    ];
+    let mut text = String::from(
+        "# Experiment\n\nscorep-rs made this directory for one run of a program.\n\n## Files\n\n",
+    );
+    for (_, name, content) in files.into_iter().filter(|&(is_expected, ..)| is_expected) {
+        text += &format!("- `{name}`: {content}\n");
+    }
+    text += "\n## Variables that were set\n\n";
+    let explicit = settings.explicit();
+    if explicit.is_empty() {
+        text += "None.\n";
+    }
+    for (name, value) in explicit {
+        text += &format!("    {name}={}\n", value.replace('\n', "\n    "));
+    }
+    text
+}

@@ -1,0 +1,17 @@
+//! Instrumented functions: which one an address means, and whether it is recorded.
+
+mod function;
+mod object;
+mod patch;
+mod portable;
+mod selection;
+mod table;
+mod throttle;
+
+pub(crate) use function::{Function, Probe};
+pub use object::Instrumentation;
+pub use patch::write_code;
+pub use portable::{ignores_entry, ignores_return};
+pub(crate) use table::{at_entry, define_region_at, throttled_regions};
+pub use table::{register_object, unregister_object};
+pub(crate) use throttle::{Heat, settle_returns};

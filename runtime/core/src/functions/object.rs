@@ -1,0 +1,136 @@
+//! The executable and shared libraries that are loaded.
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use scorep_model::{Binary, CodeAddress};
+use scorep_symbols::{BinaryFile, Symbol};
+
+use super::selection::Selection;
+
+/// What an instrumented object tells about itself when it is loaded.
+pub struct Instrumentation<'a> {
+    /// The code that its probes call.
+    pub stubs: Range<usize>,
+    /// The filters that it was compiled with, each ended by a zero byte.
+    pub filters: &'a [u8],
+}
+
+/// Where the loader put an object.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Mapping {
+    pub addresses: Range<usize>,
+    /// What the loader added to the file's addresses.
+    bias: usize,
+    /// Empty for the executable.
+    name: PathBuf,
+}
+
+impl Mapping {
+    pub fn is_executable(&self) -> bool {
+        self.name.as_os_str().is_empty()
+    }
+
+    /// Takes the loader's lock, so it is not for a batch.
+    pub fn all() -> Vec<Self> {
+        unsafe extern "C" fn collect(
+            info: *mut libc::dl_phdr_info,
+            _: usize,
+            all: *mut c_void,
+        ) -> c_int {
+            // SAFETY: the loader passes a valid description, and the vector is the one below.
+            unsafe { (*all.cast::<Vec<Mapping>>()).extend(Mapping::describe(&*info)) };
+            0
+        }
+        let mut all = Vec::<Self>::new();
+        // SAFETY: the vector outlives the call.
+        unsafe { libc::dl_iterate_phdr(Some(collect), (&raw mut all).cast()) };
+        all
+    }
+
+    /// # Safety
+    /// `info` is from `dl_iterate_phdr`, which has not returned yet.
+    unsafe fn describe(info: &libc::dl_phdr_info) -> Option<Self> {
+        // SAFETY: the caller's contract.
+        let (name, headers) = unsafe {
+            (
+                CStr::from_ptr(info.dlpi_name),
+                std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
+            )
+        };
+        let segments = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let start = segments().map(|segment| segment.p_vaddr).min()? as usize;
+        let end = segments().map(|segment| segment.p_vaddr + segment.p_memsz).max()? as usize;
+        let bias = info.dlpi_addr as usize;
+        let addresses = start.wrapping_add(bias)..end.wrapping_add(bias);
+        Some(Self { addresses, bias, name: OsStr::from_bytes(name.to_bytes()).into() })
+    }
+}
+
+pub struct Object {
+    pub mapping: Mapping,
+    path: PathBuf,
+    /// Opened when the first of its functions runs.
+    contents: OnceLock<(Option<BinaryFile>, Arc<Binary>)>,
+    /// Empty for an object without probes.
+    pub stubs: Range<usize>,
+    pub selection: Selection,
+}
+
+impl Object {
+    pub fn new(mapping: Mapping) -> Self {
+        // Made absolute now, before the program changes its directory.
+        let path = if mapping.is_executable() {
+            std::env::current_exe()
+        } else {
+            std::path::absolute(&mapping.name)
+        };
+        let path = path.unwrap_or_else(|_| mapping.name.clone());
+        Self {
+            mapping,
+            path,
+            contents: OnceLock::new(),
+            stubs: 0..0,
+            selection: Selection::default(),
+        }
+    }
+
+    fn contents(&self) -> &(Option<BinaryFile>, Arc<Binary>) {
+        self.contents.get_or_init(|| {
+            // This link still leads to the running file after a rebuild has replaced it.
+            let readable =
+                if self.mapping.is_executable() { Path::new("/proc/self/exe") } else { &self.path };
+            let file = BinaryFile::open(readable).ok();
+            let build_id = file.as_ref().map(|file| file.build_id().to_vec()).unwrap_or_default();
+            (file, Arc::new(Binary { path: self.path.clone().into(), build_id }))
+        })
+    }
+
+    pub fn file(&self) -> Option<&BinaryFile> {
+        self.contents().0.as_ref()
+    }
+
+    pub fn offset_of(&self, address: usize) -> u64 {
+        address.wrapping_sub(self.mapping.bias) as u64
+    }
+
+    pub fn address_of(&self, offset: u64) -> usize {
+        (offset as usize).wrapping_add(self.mapping.bias)
+    }
+
+    pub fn symbol_at(&self, address: usize) -> Option<Symbol<'_>> {
+        self.file()?.function_at(self.offset_of(address))
+    }
+
+    pub fn code_address(&self, offset: u64) -> CodeAddress {
+        CodeAddress { binary: self.contents().1.clone(), offset }
+    }
+
+    /// A name for code that has no symbol.
+    pub fn name_by_offset(&self, offset: u64) -> String {
+        format!("{}+{offset:#x}", self.path.file_name().unwrap_or_default().display())
+    }
+}

@@ -1,0 +1,75 @@
+//! Applies the filters to an object's functions.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use scorep_filter::{Filter, Subject, Verdict};
+use scorep_symbols::{BinaryFile, Symbol, display_name, is_cxx};
+
+use crate::{session, warn};
+
+#[derive(Default)]
+pub struct Selection {
+    /// What `--instrument-filter` built into the object.
+    built_in: Option<Filter>,
+    /// The demangler calls `malloc`, which a batch must not, so it runs when the object is loaded.
+    demangled: FxHashMap<Box<str>, Box<str>>,
+}
+
+impl Selection {
+    pub fn new<'a>(built_in_texts: &[u8], file: impl FnOnce() -> Option<&'a BinaryFile>) -> Self {
+        let mut selection =
+            Self { built_in: parse_built_in(built_in_texts), demangled: FxHashMap::default() };
+        if selection.filters().any(Filter::needs_display_names) {
+            let names =
+                file().into_iter().flat_map(BinaryFile::function_names).filter(|name| is_cxx(name));
+            selection.demangled =
+                names.map(|name| (name.into(), display_name(name, None).into())).collect();
+        }
+        selection
+    }
+
+    fn filters(&self) -> impl Iterator<Item = &Filter> {
+        self.built_in.iter().chain(session::filter())
+    }
+
+    pub fn verdict(&self, symbol: &Symbol, file: &BinaryFile) -> Verdict {
+        let linker_name = symbol.name;
+        let needs_name = self.filters().any(Filter::needs_display_names) && !is_cxx(linker_name);
+        // A Fortran name may differ from its symbol in ways that only debug information shows.
+        let needs_source =
+            needs_name && linker_name.ends_with('_') || self.filters().any(Filter::has_file_rules);
+        let source = needs_source.then(|| file.function_source(symbol.start)).flatten();
+        let declared_name = source.as_ref().and_then(|source| source.declared_name.as_deref());
+        let plain_name = needs_name.then(|| display_name(linker_name, declared_name));
+        let demangled = self.demangled.get(linker_name).map(AsRef::as_ref);
+        self.verdict_on(&Subject {
+            name: plain_name.as_deref().or(demangled).unwrap_or(linker_name),
+            linker_name: Some(linker_name),
+            file: source.as_ref().map(|source| source.source.file.as_str()),
+        })
+    }
+
+    pub fn verdict_on(&self, subject: &Subject) -> Verdict {
+        self.filters().map(|filter| filter.verdict(subject)).fold(Verdict::Included, |a, b| match (
+            a, b,
+        ) {
+            (Verdict::Excluded, _) | (_, Verdict::Excluded) => Verdict::Excluded,
+            (Verdict::Requested, _) | (_, Verdict::Requested) => Verdict::Requested,
+            _ => Verdict::Included,
+        })
+    }
+}
+
+/// Every source file brings its own copy of a filter.
+fn parse_built_in(texts: &[u8]) -> Option<Filter> {
+    let mut seen = BTreeSet::new();
+    let distinct =
+        texts.split(|&byte| byte == 0).filter(|text| !text.is_empty() && seen.insert(*text));
+    let parsed =
+        distinct.filter_map(|text| Filter::parse(text, "--instrument-filter").map_err(warn).ok());
+    parsed.reduce(|mut all, next| {
+        all.append(next);
+        all
+    })
+}

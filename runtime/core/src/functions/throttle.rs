@@ -1,0 +1,65 @@
+//! Switches off functions whose visits are too many and too short to be worth their probes.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::function::{Function, State};
+use super::table;
+use crate::location::{self, Location};
+use crate::session;
+
+/// A function is judged after every so many visits on one thread.
+const WINDOW_VISITS: u32 = 10_000;
+/// At this average, probes cost about 1% of the function's time.
+const MIN_SECONDS_PER_VISIT: f64 = 2e-6;
+
+/// A function's visits on one thread since it was last judged.
+#[derive(Default)]
+pub struct Heat {
+    visits: u32,
+    ticks: u64,
+}
+
+impl Heat {
+    #[inline(always)]
+    pub fn add_visit(&mut self, ticks: u64, function: &'static Function) {
+        self.visits += 1;
+        self.ticks = self.ticks.wrapping_add(ticks);
+        if self.visits == WINDOW_VISITS {
+            judge(function, std::mem::take(self).ticks);
+        }
+    }
+}
+
+#[cold]
+fn judge(function: &'static Function, window_ticks: u64) {
+    if function.is(State::Throttleable) && window_ticks < min_window_ticks() {
+        table::throttle(function);
+    }
+}
+
+fn min_window_ticks() -> u64 {
+    static TICKS: AtomicU64 = AtomicU64::new(0);
+    if TICKS.load(Relaxed) == 0 {
+        let seconds = f64::from(WINDOW_VISITS) * MIN_SECONDS_PER_VISIT;
+        TICKS.store((seconds * session::ticks_per_second()) as u64, Relaxed);
+    }
+    TICKS.load(Relaxed)
+}
+
+/// Switches off those of the return probes at `sites` that no open frame can need.
+/// The caller holds no lock; `own` is its location.
+pub fn settle_returns(sites: &[usize], own: &Location) {
+    for &site in sites {
+        // No thread opens a frame of a closing function: a thread that takes its location's lock
+        // after the look below sees the state, and ignores entries still in its log.
+        if let Some(function) =
+            table::owner_of_return(site).filter(|owner| owner.is(State::Closing))
+        {
+            let is_open = |location: &Location| location.lock().has_frame_of(function);
+            if !is_open(own) && !location::all().into_iter().any(is_open) {
+                function.advance(State::Closing, State::Off);
+            }
+        }
+        table::switch_return_off_if_unneeded(site);
+    }
+}

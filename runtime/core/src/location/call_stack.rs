@@ -1,0 +1,225 @@
+//! Turns raw probe events into a balanced stream of enters and leaves.
+//!
+//! Probes do not come in pairs: exceptions and `longjmp` skip returns, thunks have no entry, and
+//! throttling switches entries off first. So frames are matched by stack pointer, called depth
+//! here. It falls as calls nest.
+
+use scorep_model::{CallPath, RegionId, Values};
+
+use super::call_tree::CallTree;
+use super::site_cache::{SiteCache, UseId};
+use crate::functions::{Function, Probe};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FrameKind {
+    Function(UseId),
+    /// An adapter's region.
+    Region,
+    /// A parallel region on its master.
+    LedTeam,
+    /// A parallel region on a worker, which the tree has grafted under the master's path.
+    JoinedTeam,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    depth: usize,
+    start: u64,
+    region: RegionId,
+    kind: FrameKind,
+    /// This frame and all below it are known to be protected from throttling.
+    is_pinned: bool,
+}
+
+pub struct CallStack {
+    frames: Vec<Frame>,
+    /// The depth of the innermost frame.
+    innermost: usize,
+    pub sites: SiteCache,
+    pub tree: CallTree,
+}
+
+impl CallStack {
+    const EMPTY: usize = usize::MAX;
+
+    pub fn new(tree: CallTree) -> Self {
+        Self { frames: Vec::new(), innermost: Self::EMPTY, sites: SiteCache::new(), tree }
+    }
+
+    #[inline(always)]
+    pub fn innermost_depth(&self) -> usize {
+        self.innermost
+    }
+
+    #[inline(always)]
+    fn push(&mut self, region: RegionId, kind: FrameKind, depth: usize, start: u64) {
+        self.frames.push(Frame { depth, start, region, kind, is_pinned: false });
+        self.innermost = depth;
+        self.tree.enter(region);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, time: u64) {
+        let Some(frame) = self.frames.pop() else { return };
+        self.innermost = self.frames.last().map_or(Self::EMPTY, |caller| caller.depth);
+        let ticks = time.saturating_sub(frame.start);
+        Self::close_in(&mut self.tree, &frame, ticks);
+        if let FrameKind::Function(id) = frame.kind {
+            let used = self.sites.get(id);
+            used.heat.add_visit(ticks, used.function);
+        }
+    }
+
+    #[inline(always)]
+    fn close_in(tree: &mut CallTree, frame: &Frame, ticks: u64) {
+        tree.leave(ticks);
+        if frame.kind == FrameKind::JoinedTeam {
+            tree.end_graft();
+        }
+    }
+
+    /// Closes the frames at `depth` and deeper, and tells whether there were any.
+    #[inline(always)]
+    pub fn unwind(&mut self, depth: usize, time: u64) -> bool {
+        if self.innermost > depth {
+            return false;
+        }
+        self.pop(time);
+        if self.innermost <= depth {
+            self.unwind_skipped(depth, time);
+        }
+        true
+    }
+
+    #[cold]
+    fn unwind_skipped(&mut self, depth: usize, time: u64) {
+        while self.innermost <= depth && !self.frames.is_empty() {
+            self.pop(time);
+        }
+    }
+
+    /// Closes the frame at `position` and those inside it.
+    fn close_from(&mut self, position: usize, time: u64) {
+        while self.frames.len() > position {
+            self.pop(time);
+        }
+    }
+
+    pub fn close_all(&mut self, time: u64) {
+        self.close_from(0, time);
+    }
+
+    #[inline(always)]
+    pub fn enter_function(&mut self, site: usize, probe: Probe, depth: usize, time: u64) {
+        let id = self.sites.find(site, probe);
+        let function = self.sites.get(id).function;
+        let depth = depth + function.stack_bias;
+        // GCC's portable probes also fire for inlined functions, which share their host's depth.
+        let dead = if probe == Probe::Portable { depth - 1 } else { depth };
+        if self.innermost <= dead {
+            self.unwind_skipped(dead, time);
+        }
+        if function.is_recorded() && !(function.is_part && self.is_inside_whole_of(function)) {
+            self.push(function.region, FrameKind::Function(id), depth, time);
+        }
+    }
+
+    #[cold]
+    fn is_inside_whole_of(&self, part: &Function) -> bool {
+        let caller = self.frames.last().and_then(|frame| self.function_of(frame));
+        caller.is_some_and(|caller| caller.linker_name == part.linker_name)
+    }
+
+    fn function_of(&self, frame: &Frame) -> Option<&'static Function> {
+        match frame.kind {
+            FrameKind::Function(id) => Some(self.sites.function(id)),
+            _ => None,
+        }
+    }
+
+    /// Tells whether the return had a frame. The portable probes name the function, but their
+    /// stack pointer may differ between entry and return.
+    pub fn return_portably(&mut self, address: usize, depth: usize, time: u64) -> bool {
+        let id = self.sites.find(address, Probe::Portable);
+        let is_own = |frame: &Frame| frame.kind == FrameKind::Function(id);
+        // A throttled function's open frame may be that of an outer, recursive call.
+        let is_recorded = self.sites.function(id).is_recorded();
+        if !(is_recorded && self.frames.last().is_some_and(is_own)) {
+            self.unwind(depth - 1, time);
+        }
+        let reach = if is_recorded { self.innermost } else { depth };
+        let inside =
+            self.frames.iter().rev().take_while(|frame| frame.depth <= reach).position(is_own);
+        inside.inspect(|inside| self.close_from(self.frames.len() - 1 - inside, time)).is_some()
+    }
+
+    /// A `longjmp` goes to the function whose stack pointer is `depth`.
+    pub fn jump(&mut self, depth: usize, time: u64) {
+        self.unwind(depth - 1, time);
+        // Of portable frames at one depth, the first called `setjmp` and the rest were inlined.
+        let level = self.frames.iter().rev().take_while(|frame| frame.depth == depth);
+        let inlined =
+            level.take_while(|frame| self.function_of(frame).is_some()).count().saturating_sub(1);
+        self.close_from(self.frames.len() - inlined, time);
+    }
+
+    /// Enters an adapter's region. Without a `depth` it lasts at most as long as its caller.
+    #[inline]
+    pub fn enter_region(
+        &mut self,
+        region: RegionId,
+        kind: FrameKind,
+        depth: Option<usize>,
+        time: u64,
+    ) {
+        if let Some(depth) = depth {
+            self.unwind(depth, time);
+        }
+        self.push(region, kind, depth.unwrap_or(self.innermost), time);
+        for frame in self.frames.iter_mut().rev().take_while(|frame| !frame.is_pinned) {
+            frame.is_pinned = true;
+            if let FrameKind::Function(id) = frame.kind {
+                self.sites.function(id).pin();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn leave_region(&mut self, region: RegionId, time: u64) {
+        if let Some(position) = self.frames.iter().rposition(|frame| frame.region == region) {
+            self.close_from(position, time);
+        }
+    }
+
+    pub fn leave_team(&mut self, kind: FrameKind, time: u64) {
+        if let Some(position) = self.frames.iter().rposition(|frame| frame.kind == kind) {
+            self.close_from(position, time);
+        }
+    }
+
+    pub fn has_frame_of(&self, function: &Function) -> bool {
+        let mut open = self.frames.iter().rev().filter_map(|frame| self.function_of(frame));
+        open.any(|open| std::ptr::eq(open, function))
+    }
+
+    /// The depth under which returns need no recording until the next entry. It matters when a
+    /// throttled function recurses: its returns stay on for the sake of its outer frames.
+    pub fn depth_of_needless_returns(&self) -> usize {
+        let innermost = self.frames.last().and_then(|frame| self.function_of(frame));
+        if innermost.is_some_and(|function| !function.is_recorded()) { self.innermost } else { 0 }
+    }
+
+    pub fn current_values(&mut self) -> &mut Values {
+        self.tree.current_values()
+    }
+
+    /// Hands over the values up to `time`. Open frames stay open and count anew from there.
+    pub fn take_call_paths(&mut self, time: u64) -> Vec<CallPath> {
+        self.tree.take_call_paths_after(|tree| {
+            for frame in self.frames.iter_mut().rev() {
+                Self::close_in(tree, frame, time.saturating_sub(frame.start));
+                frame.start = time;
+            }
+        })
+    }
+}

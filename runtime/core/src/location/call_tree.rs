@@ -1,0 +1,266 @@
+//! One location's call paths and their values.
+
+use rustc_hash::FxHashMap;
+use scorep_model::{CallPath, RegionId, Values};
+
+use crate::regions::COLLAPSE;
+
+pub type NodeId = u32;
+
+const ROOT: NodeId = 0;
+
+struct Node {
+    region: RegionId,
+    parent: NodeId,
+    /// The child that was entered first on the last visit.
+    likely_child: NodeId,
+    /// The sibling that was entered after the last visit.
+    likely_sibling: NodeId,
+    values: Values,
+}
+
+impl Node {
+    fn new(region: RegionId, parent: NodeId) -> Self {
+        Self { region, parent, likely_child: ROOT, likely_sibling: ROOT, values: Values::default() }
+    }
+}
+
+/// Where a thread stood before it took up work under a path that it did not enter itself.
+#[derive(Clone)]
+struct Graft {
+    resume_at: NodeId,
+    resume_depth: usize,
+    outer_anchor_depth: usize,
+}
+
+pub struct CallTree {
+    nodes: Vec<Node>,
+    children: FxHashMap<(NodeId, RegionId), NodeId>,
+    current: NodeId,
+    /// The child of `current` that was left last, or the root just after entering.
+    previous: NodeId,
+    /// Of the innermost open region; the root has 1. It goes on counting inside `COLLAPSE`.
+    depth: usize,
+    depth_limit: usize,
+    deepest_collapsed: Option<usize>,
+    grafts: Vec<Graft>,
+    /// The depth of the innermost node that is on the current path without being open.
+    anchor_depth: usize,
+    /// Time spent under nodes while they were not open, which their ancestors lack too.
+    grafted_ticks: Vec<u64>,
+}
+
+impl CallTree {
+    pub fn new(depth_limit: usize) -> Self {
+        Self {
+            nodes: vec![Node::new(RegionId::PROGRAM, ROOT)],
+            children: FxHashMap::default(),
+            current: ROOT,
+            previous: ROOT,
+            depth: 1,
+            depth_limit: depth_limit.max(1),
+            deepest_collapsed: None,
+            grafts: Vec::new(),
+            anchor_depth: 0,
+            grafted_ticks: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, region: RegionId) {
+        self.descend(region);
+        self.current_values().visits += 1;
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, mut region: RegionId) {
+        self.depth += 1;
+        if self.depth > self.depth_limit {
+            self.deepest_collapsed = self.deepest_collapsed.max(Some(self.depth));
+            if self.is_inside_collapse() {
+                return;
+            }
+            region = COLLAPSE.id();
+        }
+        // Programs repeat themselves, so the last time's successor mostly spares the hash table.
+        let likely = *self.likely_next();
+        self.current = if self.nodes[likely as usize].region == region {
+            likely
+        } else {
+            self.find_child(region)
+        };
+        self.previous = ROOT;
+    }
+
+    #[inline(always)]
+    fn is_inside_collapse(&self) -> bool {
+        self.depth - 1 > self.depth_limit
+    }
+
+    #[inline(always)]
+    fn likely_next(&mut self) -> &mut NodeId {
+        match self.previous {
+            ROOT => &mut self.nodes[self.current as usize].likely_child,
+            sibling => &mut self.nodes[sibling as usize].likely_sibling,
+        }
+    }
+
+    #[inline(never)]
+    fn find_child(&mut self, region: RegionId) -> NodeId {
+        let child = *self.children.entry((self.current, region)).or_insert_with(|| {
+            self.nodes.push(Node::new(region, self.current));
+            self.nodes.len() as NodeId - 1
+        });
+        *self.likely_next() = child;
+        child
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, ticks: u64) {
+        let is_folded = self.is_inside_collapse();
+        self.depth -= 1;
+        if !is_folded {
+            let node = &mut self.nodes[self.current as usize];
+            node.values.ticks += ticks;
+            node.values.min_ticks = node.values.min_ticks.min(ticks);
+            node.values.max_ticks = node.values.max_ticks.max(ticks);
+            (self.previous, self.current) = (self.current, node.parent);
+        }
+        if self.depth == self.anchor_depth {
+            self.add_grafted(ticks);
+        }
+    }
+
+    #[inline(never)]
+    fn add_grafted(&mut self, ticks: u64) {
+        self.grafted_ticks.resize(self.grafted_ticks.len().max(self.current as usize + 1), 0);
+        self.grafted_ticks[self.current as usize] += ticks;
+    }
+
+    #[inline(always)]
+    pub fn current_values(&mut self) -> &mut Values {
+        &mut self.nodes[self.current as usize].values
+    }
+
+    /// Continues under `path`, which starts below the root, without visiting it.
+    pub fn begin_graft(&mut self, path: &[RegionId]) {
+        let (resume_at, resume_depth) = (self.current, self.depth);
+        self.grafts.push(Graft { resume_at, resume_depth, outer_anchor_depth: self.anchor_depth });
+        (self.current, self.previous, self.depth) = (ROOT, ROOT, 1);
+        for &region in path {
+            self.descend(region);
+        }
+        self.anchor_depth = self.depth;
+    }
+
+    pub fn end_graft(&mut self) {
+        if let Some(graft) = self.grafts.pop() {
+            (self.current, self.previous) = (graft.resume_at, ROOT);
+            (self.depth, self.anchor_depth) = (graft.resume_depth, graft.outer_anchor_depth);
+        }
+    }
+
+    pub fn current(&self) -> NodeId {
+        self.current
+    }
+
+    /// The regions from below the root to the current node.
+    pub fn current_path(&self) -> Vec<RegionId> {
+        let ancestors =
+            std::iter::successors(Some(self.current), |&id| Some(self.nodes[id as usize].parent));
+        let below_root = ancestors.take_while(|&id| id != ROOT);
+        let mut path: Vec<_> = below_root.map(|id| self.nodes[id as usize].region).collect();
+        path.reverse();
+        path
+    }
+
+    pub fn deepest_collapsed(&self) -> Option<usize> {
+        self.deepest_collapsed
+    }
+
+    /// Hands over the values and leaves them at zero. Paths without any are left out.
+    fn take_call_paths(&mut self) -> Vec<CallPath> {
+        let mut values: Vec<_> =
+            self.nodes.iter_mut().map(|node| std::mem::take(&mut node.values)).collect();
+        let mut grafted = std::mem::take(&mut self.grafted_ticks);
+        grafted.resize(values.len(), 0);
+        let mut is_used = vec![false; values.len()];
+        for (id, node) in self.nodes.iter().enumerate().rev() {
+            values[id].ticks += grafted[id];
+            is_used[id] |= id == ROOT as usize || values[id].visits != 0 || values[id].ticks != 0;
+            if id != ROOT as usize {
+                grafted[node.parent as usize] += grafted[id];
+                is_used[node.parent as usize] |= is_used[id];
+            }
+        }
+        let mut positions = vec![0; values.len()];
+        let mut paths = Vec::new();
+        for (id, node) in self.nodes.iter().enumerate().filter(|&(id, _)| is_used[id]) {
+            positions[id] = paths.len() as u32;
+            let parent = (id != ROOT as usize).then(|| positions[node.parent as usize]);
+            paths.push(CallPath { parent, region: node.region, values: values[id] });
+        }
+        paths
+    }
+
+    /// Hands over the values as if `close` had been applied, and keeps the tree's position.
+    pub fn take_call_paths_after(&mut self, close: impl FnOnce(&mut Self)) -> Vec<CallPath> {
+        let position =
+            (self.current, self.previous, self.depth, self.anchor_depth, self.grafts.clone());
+        close(self);
+        (self.current, self.previous, self.depth, self.anchor_depth, self.grafts) = position;
+        self.take_call_paths()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const A: RegionId = RegionId(101);
+    const B: RegionId = RegionId(102);
+    const C: RegionId = RegionId(103);
+
+    fn rows(tree: &mut CallTree) -> Vec<(Option<u32>, RegionId, u64, u64)> {
+        let paths = tree.take_call_paths().into_iter();
+        paths
+            .map(|path| (path.parent, path.region, path.values.visits, path.values.ticks))
+            .collect()
+    }
+
+    #[test]
+    fn a_region_has_one_node_per_caller() {
+        let mut tree = CallTree::new(100);
+        for caller in [A, B, A] {
+            tree.enter(caller);
+            tree.enter(C);
+            tree.leave(1);
+            tree.leave(10);
+        }
+        let root = (None, RegionId::PROGRAM, 0, 0);
+        assert_eq!(
+            rows(&mut tree),
+            [
+                root,
+                (Some(0), A, 2, 20),
+                (Some(1), C, 2, 2),
+                (Some(0), B, 1, 10),
+                (Some(3), C, 1, 1)
+            ]
+        );
+    }
+
+    #[test]
+    fn grafted_time_reaches_every_ancestor_without_visits() {
+        let mut tree = CallTree::new(100);
+        tree.begin_graft(&[A, B]);
+        tree.enter(C);
+        tree.leave(7);
+        tree.end_graft();
+        let root = (None, RegionId::PROGRAM, 0, 7);
+        assert_eq!(
+            rows(&mut tree),
+            [root, (Some(0), A, 0, 7), (Some(1), B, 0, 7), (Some(2), C, 1, 7)]
+        );
+    }
+}

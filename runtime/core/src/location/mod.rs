@@ -1,0 +1,127 @@
+//! Locations: what is recorded for each thread, and the list of them all.
+//!
+//! Locks are taken in this order: one location, the function table, then any of the leaves (the
+//! list here, the regions, the heap). No thread ever holds two locations.
+
+mod call_stack;
+mod call_tree;
+mod recorder;
+pub mod signal_stack;
+mod site_cache;
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::{Mutex, MutexGuard, OnceLock};
+
+use scorep_model::ThreadKind;
+
+use self::recorder::Recorder;
+use crate::containment::{CancellationOff, SignalsBlocked};
+use crate::log::{self, Log, Reader, layout::DISABLED};
+use crate::{contain, lock, session};
+
+/// Ended threads keep a location each up to this many; later threads continue on those.
+const MAX_ENDED_PTHREADS: usize = 256;
+
+pub struct Location(Mutex<Recorder>);
+
+impl Location {
+    pub fn lock(&self) -> MutexGuard<'_, Recorder> {
+        lock(&self.0)
+    }
+}
+
+struct Registry {
+    all: Vec<&'static Location>,
+    /// Locations without a thread, oldest first.
+    vacant: Vec<(ThreadKind, &'static Location)>,
+    pthreads: u32,
+}
+
+static REGISTRY: Mutex<Registry> =
+    Mutex::new(Registry { all: Vec::new(), vacant: Vec::new(), pthreads: 0 });
+
+/// Its destructor tells us that a thread ends.
+static THREAD_END_KEY: OnceLock<libc::pthread_key_t> = OnceLock::new();
+
+impl Registry {
+    fn create(&mut self, kind: ThreadKind) -> &'static Location {
+        let location = Box::leak(Box::new(Location(Mutex::new(Recorder::new(kind)))));
+        self.all.push(location);
+        location
+    }
+
+    /// `None` asks for a plain thread's location.
+    fn occupy(&mut self, kind: Option<ThreadKind>) -> &'static Location {
+        let reusable = |vacant: &ThreadKind| match &kind {
+            Some(kind) => vacant == kind,
+            None => {
+                matches!(vacant, ThreadKind::Pthread(_)) && self.vacant.len() >= MAX_ENDED_PTHREADS
+            }
+        };
+        if let Some(index) = self.vacant.iter().position(|(vacant, _)| reusable(vacant)) {
+            return self.vacant.remove(index).1;
+        }
+        let kind = kind.unwrap_or_else(|| {
+            self.pthreads += 1;
+            ThreadKind::Pthread(self.pthreads)
+        });
+        self.create(kind)
+    }
+}
+
+/// Makes the main thread's location, which exists even if that thread never has an event.
+pub fn initialise() {
+    let mut key = 0;
+    // SAFETY: the pointer is to a local, and the library is never unloaded.
+    if unsafe { libc::pthread_key_create(&mut key, Some(on_thread_end)) } == 0 {
+        THREAD_END_KEY.get_or_init(|| key);
+    }
+    let mut registry = lock(&REGISTRY);
+    let main = registry.create(ThreadKind::Main);
+    registry.vacant.push((ThreadKind::Main, main));
+}
+
+pub fn all() -> Vec<&'static Location> {
+    lock(&REGISTRY).all.clone()
+}
+
+/// Gives the calling thread a location and a log.
+pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
+    // SAFETY: neither call has preconditions.
+    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() };
+    let location = lock(&REGISTRY).occupy(if is_main { Some(ThreadKind::Main) } else { kind });
+    let reader = Reader::map(location)?;
+    let log = NonNull::from(reader.log());
+    location.lock().attach(reader);
+    await_thread_end(1);
+    Some(log)
+}
+
+fn await_thread_end(round: usize) {
+    if let Some(&key) = THREAD_END_KEY.get() {
+        // SAFETY: the key exists, and its value is only ever used as a number.
+        unsafe { libc::pthread_setspecific(key, round as *const c_void) };
+    }
+}
+
+extern "C" fn on_thread_end(round: *mut c_void) {
+    /// POSIX promises four rounds of destructors, and sanitizers take the last for themselves.
+    const LAST_ROUND: usize = 3;
+    if (round as usize) < LAST_ROUND {
+        // The program's own destructors may come after ours, and be instrumented.
+        return await_thread_end(round as usize + 1);
+    }
+    let _signals = SignalsBlocked::new();
+    let _cancellation = CancellationOff::new();
+    let log = log::current();
+    log::set_current(DISABLED);
+    if log > DISABLED && session::is_running() {
+        // SAFETY: the log stays mapped until `detach`.
+        let location = unsafe { (*(log as *const Log)).location };
+        contain(|| {
+            let kind = location.lock().detach();
+            lock(&REGISTRY).vacant.push((kind, location));
+        });
+    }
+}

@@ -1,0 +1,281 @@
+//! Applies one thread's events to its call stack and tree.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use scorep_model::{Location, RegionId, ThreadKind, Values};
+
+use super::call_stack::{CallStack, FrameKind};
+use super::call_tree::{CallTree, NodeId};
+use super::signal_stack::SignalStack;
+use crate::functions::{Function, Probe};
+use crate::log::{Kind, Reader, Slot};
+use crate::regions::THREADS;
+use crate::team::{ForkPoint, Team};
+use crate::{Event, clock, session};
+
+/// More than this many sites per batch wait for the next one.
+const MAX_STRAY_RETURNS: usize = 64;
+
+pub struct Recorder {
+    kind: ThreadKind,
+    /// `None` while no thread occupies the location.
+    reader: Option<Reader>,
+    stack: CallStack,
+    signal_stack: SignalStack,
+    /// The latest event's time. A handler's events may overtake the append that it interrupted.
+    time: u64,
+    /// When the values were last handed over.
+    last_taken: Option<u64>,
+    /// Return probes that matched no frame, and may be fit to switch off.
+    stray_returns: Vec<usize>,
+    /// This thread's number in each team that it is in, outermost first.
+    thread_numbers: Vec<u32>,
+    joined_team: Option<Team>,
+    /// What `joined_team` said of its end, at the last look.
+    team_end: u64,
+    fork_points: FxHashMap<NodeId, Vec<&'static ForkPoint>>,
+}
+
+impl Recorder {
+    pub fn new(kind: ThreadKind) -> Self {
+        let limit =
+            session::settings().map_or(u64::MAX, |settings| settings.profiling_max_callpath_depth);
+        let mut tree = CallTree::new(usize::try_from(limit).unwrap_or(usize::MAX));
+        if kind != ThreadKind::Main {
+            tree.begin_graft(&[THREADS.id()]);
+        }
+        Self {
+            kind,
+            reader: None,
+            stack: CallStack::new(tree),
+            signal_stack: SignalStack::default(),
+            time: session::start_time(),
+            last_taken: None,
+            stray_returns: Vec::new(),
+            thread_numbers: Vec::new(),
+            joined_team: None,
+            team_end: Team::RUNNING,
+            fork_points: FxHashMap::default(),
+        }
+    }
+
+    pub fn attach(&mut self, reader: Reader) {
+        self.reader = Some(reader);
+    }
+
+    /// Ends the calling thread's use of this location.
+    pub fn detach(&mut self) -> ThreadKind {
+        self.catch_up();
+        self.advance_to(clock::now());
+        self.leave_joined_team();
+        self.stack.close_all(self.time);
+        self.stack.sites.release_memory();
+        self.thread_numbers.clear();
+        self.signal_stack = SignalStack::default();
+        self.reader = None;
+        self.kind.clone()
+    }
+
+    /// Applies what the calling thread has logged.
+    pub fn catch_up(&mut self) {
+        self.apply_published(true);
+    }
+
+    fn apply_published(&mut self, on_own_thread: bool) {
+        let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
+        self.signal_stack.begin_batch(on_own_thread);
+        self.team_end = self.joined_team.as_ref().map_or(Team::RUNNING, Team::end);
+        while let Some(slot) = records.next_slot() {
+            // Nearly all records are of these two kinds; the others stay out of the loop's way.
+            match slot.kind() {
+                Kind::Entry => self.apply_entry(slot, Probe::Patchable),
+                Kind::Return => self.apply_return(slot),
+                // SAFETY: the slot is of the kind that has a payload.
+                Kind::Payload => self.apply(slot, Some(unsafe { records.payload() })),
+                _ => self.apply(slot, None),
+            }
+        }
+    }
+
+    /// Applies an event of the calling thread that did not go through its log.
+    pub fn apply_own(&mut self, slot: Slot, payload: Option<Event>) {
+        self.apply(slot, payload);
+        self.reader.iter().for_each(Reader::heed_all_returns);
+    }
+
+    #[inline(never)]
+    fn apply(&mut self, slot: Slot, payload: Option<Event>) {
+        self.advance_to(slot.time);
+        match slot.kind() {
+            Kind::Entry => self.apply_entry(slot, Probe::Patchable),
+            Kind::Return => self.apply_return(slot),
+            Kind::PortableEntry => self.apply_entry(slot, Probe::Portable),
+            Kind::PortableReturn => {
+                let depth = self.depth_of(slot.stack);
+                if !self.stack.return_portably(slot.subject(), depth, self.time) {
+                    self.note_stray_return(slot.subject());
+                }
+            }
+            Kind::Jump => {
+                let depth = self.depth_of(slot.stack);
+                self.stack.jump(depth, self.time);
+            }
+            Kind::EnterCall => {
+                let depth = self.depth_of(slot.stack);
+                self.stack.enter_region(slot.region(), FrameKind::Region, Some(depth), self.time);
+            }
+            Kind::Leave => self.stack.leave_region(slot.region(), self.time),
+            Kind::JoinTeam => {
+                // SAFETY: every slot is applied once.
+                self.join_team(unsafe { Team::take_from(slot) }, slot.subject() as u32)
+            }
+            Kind::EndTeam => {
+                self.stack.leave_team(FrameKind::LedTeam, self.time);
+                self.thread_numbers.pop();
+            }
+            Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event)),
+        }
+    }
+
+    #[inline(always)]
+    fn apply_entry(&mut self, slot: Slot, probe: Probe) {
+        self.advance_to(slot.time);
+        let depth = self.depth_of(slot.stack);
+        self.stack.enter_function(slot.subject(), probe, depth, self.time);
+    }
+
+    #[inline(always)]
+    fn apply_return(&mut self, slot: Slot) {
+        self.advance_to(slot.time);
+        let depth = self.depth_of(slot.stack);
+        if !self.stack.unwind(depth, self.time) {
+            self.note_stray_return(slot.subject());
+        }
+    }
+
+    fn apply_payload(&mut self, event: Event) {
+        match event {
+            Event::Transfer { sent, received } => {
+                let values = self.stack.current_values();
+                values.bytes_sent = values.bytes_sent.saturating_add(sent);
+                values.bytes_received = values.bytes_received.saturating_add(received);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn advance_to(&mut self, time: u64) {
+        if time > self.team_end {
+            self.leave_joined_team();
+        }
+        self.time = self.time.max(time);
+    }
+
+    #[inline(always)]
+    fn depth_of(&mut self, stack: usize) -> usize {
+        self.signal_stack.depth_of(stack, self.stack.innermost_depth())
+    }
+
+    #[inline(never)]
+    fn note_stray_return(&mut self, site: usize) {
+        if self.stray_returns.len() < MAX_STRAY_RETURNS && !self.stray_returns.contains(&site) {
+            self.stray_returns.push(site);
+        }
+    }
+
+    pub fn take_stray_returns(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.stray_returns)
+    }
+
+    pub fn rewind_log(&mut self) {
+        let needless = self.stack.depth_of_needless_returns();
+        self.reader.iter_mut().for_each(|reader| reader.rewind(needless));
+    }
+
+    pub fn has_frame_of(&self, function: &Function) -> bool {
+        self.stack.has_frame_of(function)
+    }
+
+    /// Applies the log while its addresses still mean something, then forgets these.
+    pub fn forget_code(&mut self, addresses: &Range<usize>) {
+        self.apply_published(false);
+        self.stack.sites.forget(addresses);
+        self.stray_returns.retain(|site| !addresses.contains(site));
+    }
+
+    pub fn construct_at(&self, address: usize) -> Option<RegionId> {
+        self.stack.sites.construct(address)
+    }
+
+    pub fn remember_construct(&mut self, address: usize, region: RegionId) {
+        self.stack.sites.remember_construct(address, region);
+    }
+
+    /// Enters a parallel region as its master, and tells the workers where it stands.
+    pub fn fork(&mut self, region: RegionId, stack: usize) -> &'static ForkPoint {
+        self.catch_up();
+        self.advance_to(clock::now());
+        let depth = self.depth_of(stack);
+        self.stack.unwind(depth, self.time);
+        let known = self.fork_points.entry(self.stack.tree.current()).or_default();
+        let same = known.iter().copied().find(|point| point.thread_numbers == self.thread_numbers);
+        let point = same.unwrap_or_else(|| {
+            let (path, thread_numbers) =
+                (self.stack.tree.current_path(), self.thread_numbers.clone());
+            let point: &ForkPoint = Box::leak(Box::new(ForkPoint { path, thread_numbers }));
+            known.push(point);
+            point
+        });
+        self.stack.enter_region(region, FrameKind::LedTeam, None, self.time);
+        self.thread_numbers.push(0);
+        point
+    }
+
+    fn join_team(&mut self, team: Team, number: u32) {
+        self.leave_joined_team();
+        self.stack.tree.begin_graft(&team.fork_point().path);
+        self.stack.enter_region(team.region(), FrameKind::JoinedTeam, None, self.time);
+        self.thread_numbers.extend(&team.fork_point().thread_numbers);
+        self.thread_numbers.push(number);
+        self.team_end = team.end();
+        self.joined_team = Some(team);
+    }
+
+    #[cold]
+    fn leave_joined_team(&mut self) {
+        if self.joined_team.take().is_some() {
+            let end = std::mem::replace(&mut self.team_end, Team::RUNNING);
+            if end != Team::RUNNING {
+                self.time = self.time.max(end);
+            }
+            self.stack.leave_team(FrameKind::JoinedTeam, self.time);
+            self.thread_numbers.clear();
+        }
+    }
+
+    /// Hands over what was measured since the last call, from any thread.
+    pub fn take_location(&mut self, on_own_thread: bool) -> Location {
+        self.apply_published(on_own_thread);
+        self.advance_to(clock::now());
+        let mut call_paths = self.stack.take_call_paths(self.time);
+        let last_taken = self.last_taken.replace(self.time);
+        if self.kind == ThreadKind::Main {
+            // The program's region is open all along, so it needs no frame.
+            let ticks = self.time - last_taken.unwrap_or(session::start_time());
+            let root = &mut call_paths[0].values;
+            *root = Values {
+                visits: last_taken.is_none().into(),
+                ticks,
+                min_ticks: ticks,
+                max_ticks: ticks,
+                ..*root
+            };
+        }
+        Location { kind: self.kind.clone(), call_paths }
+    }
+
+    pub fn deepest_collapsed(&self) -> Option<usize> {
+        self.stack.tree.deepest_collapsed()
+    }
+}

@@ -1,0 +1,91 @@
+//! What a thread remembers about code addresses, so that it needs no shared table per event.
+
+use rustc_hash::FxHashMap;
+use scorep_model::RegionId;
+
+use crate::functions::{self, Function, Heat, Probe};
+
+/// An index into a [`SiteCache`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct UseId(u32);
+
+/// A function as one thread has used it.
+pub struct Use {
+    pub function: &'static Function,
+    pub heat: Heat,
+}
+
+const RECENT: usize = 1024;
+
+pub struct SiteCache {
+    uses: Vec<Use>,
+    by_site: FxHashMap<usize, UseId>,
+    /// A direct-mapped front to `by_site`; empty until it is needed.
+    recent: Vec<(usize, UseId)>,
+    constructs: FxHashMap<usize, RegionId>,
+}
+
+impl SiteCache {
+    pub fn new() -> Self {
+        Self {
+            uses: Vec::new(),
+            by_site: FxHashMap::default(),
+            recent: Vec::new(),
+            constructs: FxHashMap::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(&mut self, site: usize, probe: Probe) -> UseId {
+        match self.recent.get(Self::line_of(site)) {
+            Some(&(cached, id)) if cached == site => id,
+            _ => self.find_slowly(site, probe),
+        }
+    }
+
+    /// Functions mostly start at multiples of 16.
+    #[inline(always)]
+    fn line_of(site: usize) -> usize {
+        (site / 16) % RECENT
+    }
+
+    #[inline(never)]
+    fn find_slowly(&mut self, site: usize, probe: Probe) -> UseId {
+        let id = *self.by_site.entry(site).or_insert_with(|| {
+            self.uses
+                .push(Use { function: functions::at_entry(site, probe), heat: Heat::default() });
+            UseId(self.uses.len() as u32 - 1)
+        });
+        self.recent.resize(RECENT, (0, id));
+        self.recent[Self::line_of(site)] = (site, id);
+        id
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, id: UseId) -> &mut Use {
+        &mut self.uses[id.0 as usize]
+    }
+
+    pub fn function(&self, id: UseId) -> &'static Function {
+        self.uses[id.0 as usize].function
+    }
+
+    pub fn construct(&self, address: usize) -> Option<RegionId> {
+        self.constructs.get(&address).copied()
+    }
+
+    pub fn remember_construct(&mut self, address: usize, region: RegionId) {
+        self.constructs.insert(address, region);
+    }
+
+    /// Forgets addresses that other code may soon take. Open frames keep their ids.
+    pub fn forget(&mut self, addresses: &std::ops::Range<usize>) {
+        self.by_site.retain(|site, _| !addresses.contains(site));
+        self.constructs.retain(|address, _| !addresses.contains(address));
+        self.release_memory();
+    }
+
+    pub fn release_memory(&mut self) {
+        self.recent = Vec::new();
+    }
+}

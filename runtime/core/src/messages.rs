@@ -1,0 +1,29 @@
+//! What the runtime says, all of it on standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use crate::containment::{CancellationOff, contain};
+
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+pub fn error(message: impl Display) {
+    say(format_args!("error: {message}"));
+}
+
+/// Says something that `SCOREP_QUIET` silences.
+pub fn inform(message: impl Display) {
+    if crate::settings().is_some_and(|settings| !settings.quiet) {
+        say(message);
+    }
+}
+
+pub fn say(message: impl Display) {
+    contain(|| {
+        let _cancellation = CancellationOff::new();
+        // One write, so that the lines of several ranks do not mix. Nobody could hear of a failure.
+        let _ = std::io::stderr().write_all(format!("scorep: {message}\n").as_bytes());
+    });
+}

@@ -1,0 +1,89 @@
+//! The regions that this process has met.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
+
+use rustc_hash::FxHashMap;
+use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
+
+use crate::{contain, lock};
+
+pub static THREADS: StaticRegion =
+    StaticRegion::new("THREADS", "THREADS", Paradigm::Pthread, Role::Artificial);
+pub static COLLAPSE: StaticRegion =
+    StaticRegion::new("COLLAPSE", "", Paradigm::User, Role::Unknown);
+
+#[derive(Default)]
+struct Table {
+    regions: Vec<Region>,
+    ids: FxHashMap<Region, RegionId>,
+}
+
+static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+
+/// Gives equal regions the same id.
+pub fn define(region: Region) -> RegionId {
+    let Table { regions, ids } = &mut *lock(&TABLE);
+    *ids.entry(region).or_insert_with_key(|region| {
+        regions.push(region.clone());
+        RegionId(regions.len() as u32 - 1)
+    })
+}
+
+pub fn get(id: RegionId) -> Region {
+    lock(&TABLE).regions[id.index()].clone()
+}
+
+/// Replaces a region with a better-described form of itself.
+pub fn refine(id: RegionId, region: Region) {
+    lock(&TABLE).regions[id.index()] = region;
+}
+
+pub fn all() -> Vec<Region> {
+    lock(&TABLE).regions.clone()
+}
+
+/// A region that an adapter knows at compile time, and that is defined on first use.
+pub struct StaticRegion {
+    name: &'static str,
+    file: &'static str,
+    paradigm: Paradigm,
+    role: Role,
+    id: AtomicU32,
+}
+
+impl StaticRegion {
+    const UNDEFINED: u32 = RegionId::PROGRAM.0;
+
+    pub const fn new(
+        name: &'static str,
+        file: &'static str,
+        paradigm: Paradigm,
+        role: Role,
+    ) -> Self {
+        Self { name, file, paradigm, role, id: AtomicU32::new(Self::UNDEFINED) }
+    }
+
+    #[inline]
+    pub fn id(&self) -> RegionId {
+        match self.id.load(Relaxed) {
+            Self::UNDEFINED => self.define(),
+            id => RegionId(id),
+        }
+    }
+
+    #[cold]
+    fn define(&self) -> RegionId {
+        let defined = contain(|| {
+            define(Region {
+                name: Name::Given(self.name.into()),
+                place: Place::Source(Source::file(self.file)),
+                paradigm: self.paradigm,
+                role: self.role,
+            })
+        });
+        let id = defined.unwrap_or(RegionId::PROGRAM);
+        self.id.store(id.0, Relaxed);
+        id
+    }
+}

@@ -1,0 +1,107 @@
+//! The one measurement of this process: its start, and whether it is running.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Once, OnceLock};
+
+use scorep_config::Settings;
+use scorep_filter::Filter;
+
+use crate::containment::CancellationOff;
+use crate::log::{self, Muted, layout::DISABLED};
+use crate::{clock, contain, job, location, messages, snapshot};
+
+struct Session {
+    settings: Settings,
+    /// With its text, since the file may be a pipe or change before the copy is made.
+    filter: Option<(Filter, Vec<u8>)>,
+    origin: clock::Origin,
+    process_id: u32,
+}
+
+static SESSION: OnceLock<Session> = OnceLock::new();
+static IS_RUNNING: AtomicBool = AtomicBool::new(false);
+
+/// Starts measuring, unless that has happened. A bad setting or filter ends the program here.
+pub fn start() {
+    static START: Once = Once::new();
+    let mut outcome = None;
+    START.call_once(|| {
+        let _muted = Muted::new();
+        let _cancellation = CancellationOff::new();
+        outcome = contain(begin);
+    });
+    if let Some(Err(message)) = outcome {
+        stop();
+        messages::error(message);
+        std::process::exit(1);
+    }
+}
+
+fn begin() -> Result<(), String> {
+    std::panic::set_hook(Box::new(|panic| {
+        messages::warn(format_args!(
+            "internal error; the program goes on, but its results may lack events\n  cause: {panic}"
+        ));
+    }));
+    let settings = Settings::from_env().map_err(|error| error.to_string())?;
+    let filter = settings
+        .filtering_file
+        .as_deref()
+        .map(Filter::load_with_text)
+        .transpose()
+        .map_err(|error| error.to_string())?;
+    let origin = clock::Origin::start(settings.timer == "tsc");
+    let session = SESSION.get_or_init(|| Session {
+        settings,
+        filter,
+        origin,
+        process_id: std::process::id(),
+    });
+    snapshot::describe_program(&session.settings);
+    job::begin(&session.settings)?;
+    location::initialise();
+    // SAFETY: the handler only stores two words.
+    unsafe { libc::pthread_atfork(None, None, Some(stop_in_child)) };
+    IS_RUNNING.store(session.settings.enable_profiling, Ordering::Release);
+    Ok(())
+}
+
+/// A child has a copy of locks that other threads held, and no claim to the experiment.
+extern "C" fn stop_in_child() {
+    stop();
+    log::set_current(DISABLED);
+}
+
+pub fn stop() {
+    IS_RUNNING.store(false, Ordering::Release);
+}
+
+pub fn is_running() -> bool {
+    IS_RUNNING.load(Ordering::Acquire)
+}
+
+/// False in a child, also in one that `fork`'s handlers never saw.
+pub fn is_measured_process() -> bool {
+    SESSION.get().is_some_and(|session| session.process_id == std::process::id())
+}
+
+/// `None` before [`start`].
+pub fn settings() -> Option<&'static Settings> {
+    SESSION.get().map(|session| &session.settings)
+}
+
+pub fn filter() -> Option<&'static Filter> {
+    SESSION.get()?.filter.as_ref().map(|(filter, _)| filter)
+}
+
+pub fn filter_text() -> Option<&'static [u8]> {
+    SESSION.get()?.filter.as_ref().map(|(_, text)| text.as_slice())
+}
+
+pub fn start_time() -> u64 {
+    SESSION.get().map_or(0, |session| session.origin.ticks)
+}
+
+pub fn ticks_per_second() -> f64 {
+    SESSION.get().map_or(1e9, |session| session.origin.ticks_per_second())
+}

@@ -1,0 +1,68 @@
+//! Turns the state of the process into a part.
+
+use std::ffi::CStr;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use scorep_config::Settings;
+use scorep_filter::Filter;
+use scorep_model::{
+    Name, Notes, Paradigm, Part, Place, Process, Program, Region, Role, Source, ThreadKind,
+};
+
+use crate::location::Location;
+use crate::{functions, location, regions, session, thread};
+
+static PROGRAM: OnceLock<Program> = OnceLock::new();
+
+/// Defines the first region. It reads the arguments before the program can change them.
+pub fn describe_program(settings: &Settings) {
+    let mut words = std::env::args_os();
+    let invoked = words.next().map(PathBuf::from);
+    let path = std::env::current_exe()
+        .ok()
+        .or(settings.executable.clone())
+        .or(invoked)
+        .unwrap_or_default();
+    regions::define(Region {
+        name: Name::Given(path.file_name().unwrap_or_default().to_string_lossy().into()),
+        place: Place::Source(Source::default()),
+        paradigm: Paradigm::Measurement,
+        role: Role::Artificial,
+    });
+    let arguments = words.map(|word| word.to_string_lossy().into()).collect();
+    PROGRAM.get_or_init(|| Program { path: path.to_string_lossy().into(), arguments });
+}
+
+/// What was measured since the last call. Other threads may go on meanwhile.
+pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
+    let mut locations = Vec::new();
+    let mut collapsed_depth = None;
+    for location in location::all() {
+        let mut recorder = location.lock();
+        locations.push(recorder.take_location(own.is_some_and(|own| std::ptr::eq(own, location))));
+        collapsed_depth = collapsed_depth.max(recorder.deepest_collapsed());
+    }
+    locations.retain(|location| location.kind == ThreadKind::Main || location.call_paths.len() > 1);
+    let process = Process {
+        rank,
+        machine: session::settings()?.machine_name.clone(),
+        host: host_name(),
+        program: PROGRAM.get()?.clone(),
+        ticks_per_second: session::ticks_per_second(),
+    };
+    let notes = Notes {
+        throttled: functions::throttled_regions(),
+        unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
+        dropped_events: thread::take_dropped_events(),
+        collapsed_depth: collapsed_depth.map(|depth| depth as u64),
+    };
+    Some(Part { process, regions: regions::all(), locations, notes })
+}
+
+fn host_name() -> String {
+    let mut name = [0u8; 256];
+    // SAFETY: the length leaves the last zero in place.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+    CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into()
+}

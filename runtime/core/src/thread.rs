@@ -1,0 +1,175 @@
+//! The calling thread's way into its log: the fast append and the slow path behind it.
+
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use scorep_model::{RegionId, ThreadKind};
+
+use crate::containment::{CancellationOff, SignalsBlocked, is_inside};
+use crate::location::{self, signal_stack};
+use crate::log::{self, Kind, Log, Muted, Slot, layout::DISABLED};
+use crate::{Event, arch, clock, contain, functions, session};
+
+/// Events of signal handlers that found the log full while their thread was inside the runtime.
+static DROPPED_EVENTS: AtomicU64 = AtomicU64::new(0);
+
+pub fn take_dropped_events() -> u64 {
+    DROPPED_EVENTS.swap(0, Relaxed)
+}
+
+/// The calling thread, while it is measured. No method panics or changes `errno`.
+#[derive(Clone, Copy)]
+pub struct Thread(NonNull<Log>);
+
+impl Thread {
+    /// Adopts the thread at its first event. Gives `None` when measurement is off.
+    #[inline(always)]
+    pub fn current() -> Option<Self> {
+        Self::current_or_adopt(|| None)
+    }
+
+    #[inline(always)]
+    pub(crate) fn current_or_adopt(kind: impl FnOnce() -> Option<ThreadKind>) -> Option<Self> {
+        match log::current() {
+            DISABLED => None,
+            0 => Self::adopt(kind),
+            log => NonNull::new(log as *mut Log).map(Self),
+        }
+    }
+
+    #[cold]
+    fn adopt(kind: impl FnOnce() -> Option<ThreadKind>) -> Option<Self> {
+        if is_inside() || !session::is_running() {
+            return None;
+        }
+        let _signals = SignalsBlocked::new();
+        // A handler may have adopted the thread just before the line above.
+        if log::current() == 0 {
+            log::set_current(DISABLED);
+            let adopted = contain(|| location::adopt(kind())).flatten();
+            log::set_current(adopted.map_or(DISABLED, |log| log.as_ptr() as usize));
+        }
+        Some(log::current())
+            .filter(|&log| log != DISABLED)
+            .and_then(|log| NonNull::new(log as _))
+            .map(Self)
+    }
+
+    /// Enters a region that the calling function also leaves. An exception or a `longjmp` out of
+    /// that function closes it.
+    #[inline(always)]
+    pub fn enter_call(self, region: RegionId) {
+        self.append(Slot::new(Kind::EnterCall, region.index(), arch::stack_pointer()));
+    }
+
+    #[inline(always)]
+    pub fn leave(self, region: RegionId) {
+        self.append(Slot::new(Kind::Leave, region.index(), 0));
+    }
+
+    #[inline(always)]
+    pub fn record(self, event: Event) {
+        let slot = Slot::new(Kind::Payload, 0, 0);
+        if !self.log().try_append(slot, Some(event)) {
+            self.record_slowly(slot, Some(event));
+        }
+    }
+
+    /// Records an event of a function probe that is written in Rust.
+    #[inline(always)]
+    pub fn append_probe(self, kind: PortableProbe, subject: usize, stack: usize) {
+        let kind = match kind {
+            PortableProbe::Entry => Kind::PortableEntry,
+            PortableProbe::Return => Kind::PortableReturn,
+            PortableProbe::Jump => Kind::Jump,
+        };
+        self.append(Slot::new(kind, subject, stack));
+    }
+
+    #[inline(always)]
+    pub(crate) fn append(self, slot: Slot) {
+        if !self.log().try_append(slot, None) {
+            self.record_slowly(slot, None);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn log(&self) -> &Log {
+        // SAFETY: a log stays mapped until its thread ends, and `Thread` is not `Send`.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record_slowly(self, slot: Slot, payload: Option<Event>) {
+        if !self.work_off(Some((slot, payload))) {
+            DROPPED_EVENTS.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Applies the log and then `record` to the call tree, unless the thread is inside the runtime.
+    pub(crate) fn work_off(self, record: Option<(Slot, Option<Event>)>) -> bool {
+        if is_inside() {
+            return false;
+        }
+        let arrival = clock::now();
+        let caller_stack = arch::stack_pointer();
+        let _signals = SignalsBlocked::new();
+        let _cancellation = CancellationOff::new();
+        let _muted = Muted::new();
+        let log = self.log();
+        // Asked here, since the kernel tells a signal stack by the stack pointer.
+        let must_keep_cursor = log.unfinished_append().is_some_and(|append_stack| {
+            caller_stack < append_stack || signal_stack::interrupted(append_stack, caller_stack)
+        });
+        self.on_private_stack(|| {
+            let mut recorder = log.location.lock();
+            recorder.catch_up();
+            if let Some((mut slot, payload)) = record {
+                // The batch's time goes to the caller, not to the function that happened to fill the log.
+                let is_entry =
+                    matches!(slot.kind(), Kind::Entry | Kind::PortableEntry | Kind::EnterCall);
+                slot.time = if is_entry { clock::now() } else { arrival };
+                recorder.apply_own(slot, payload);
+            }
+            if !must_keep_cursor {
+                recorder.rewind_log();
+            }
+            let stray_returns = recorder.take_stray_returns();
+            drop(recorder);
+            functions::settle_returns(&stray_returns, log.location);
+        });
+        true
+    }
+
+    fn on_private_stack<F: FnOnce()>(self, work: F) {
+        unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
+            // SAFETY: the argument is the `Option` below, which outlives the call.
+            if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
+                contain(work);
+            }
+        }
+        let mut work = Some(work);
+        // SAFETY: only `work_off` uses the private stack, and it cannot nest: the thread is muted.
+        unsafe {
+            arch::call_on_stack((&raw mut work).cast(), run::<F>, self.log().private_stack_top())
+        };
+    }
+}
+
+/// The events of [`Thread::append_probe`].
+#[derive(Clone, Copy)]
+pub enum PortableProbe {
+    Entry,
+    Return,
+    /// A `longjmp`, whose target is the stack pointer.
+    Jump,
+}
+
+/// Takes an event that a hook could not append. The hook has saved every register.
+pub extern "C" fn record_probe_slowly(is_return: bool, site: usize, stack: usize) {
+    if let Some(thread) = Thread::current() {
+        let kind = if is_return { Kind::Return } else { Kind::Entry };
+        thread.record_slowly(Slot::new(kind, site, stack), None);
+    }
+}

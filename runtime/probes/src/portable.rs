@@ -1,0 +1,36 @@
+//! The hooks that are ordinary functions, because their callers expect an ordinary call.
+
+use std::ffi::c_void;
+
+use scorep_core::{PortableProbe, Thread, functions};
+
+use crate::arch;
+
+/// `stack` is the instrumented function's stack pointer.
+pub extern "C" fn on_entry(function: usize, stack: usize) {
+    if !functions::ignores_entry(function)
+        && let Some(thread) = Thread::current()
+    {
+        thread.append_probe(PortableProbe::Entry, function, stack);
+    }
+}
+
+pub extern "C" fn on_return(function: usize, stack: usize) {
+    if !functions::ignores_return(function)
+        && let Some(thread) = Thread::current()
+    {
+        thread.append_probe(PortableProbe::Return, function, stack);
+    }
+}
+
+/// Closes the frames that a jump skips. The next event would too, but late, and only if it is
+/// not deeper on the stack than they are.
+///
+/// # Safety
+/// `buffer` is the argument of a `longjmp`.
+pub unsafe extern "C" fn before_longjmp(buffer: *const c_void) {
+    if let Some(thread) = Thread::current() {
+        // SAFETY: the caller's contract.
+        thread.append_probe(PortableProbe::Jump, 0, unsafe { arch::stack_pointer_in(buffer) });
+    }
+}

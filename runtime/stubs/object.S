@@ -1,0 +1,125 @@
+/* The part of the runtime that every instrumented executable and library holds a copy of.
+ *
+ * Probes call the hidden stubs here, which are within reach of a 32-bit call and need no PLT.
+ * A stub does nothing until the constructor has had its hook set: ifunc resolvers are
+ * instrumented too, and run before relocations and thread-local storage are ready. */
+
+#if !defined(__x86_64__)
+#error "the scorep-rs runtime supports x86-64 only"
+#endif
+
+/* Weak, so that a program's own definition wins. */
+.macro function name
+	.weak \name
+	.hidden \name
+	.type \name, @function
+\name:
+	.cfi_startproc
+.endm
+
+.macro end_function name
+	.cfi_endproc
+	.size \name, . - \name
+.endm
+
+.macro stub name, hook
+	.p2align 4
+.L\hook\()_stub:
+	function \name
+	cmpq $0, .L\hook(%rip)
+	je 1f
+	jmp *.L\hook(%rip)
+1:	ret
+	end_function \name
+.endm
+
+/* The linker's --wrap sends the object's calls of NAME here. */
+.macro longjmp_wrapper name
+	function __wrap_\name
+	call .Lbefore_longjmp
+	jmp __real_\name@PLT
+	end_function __wrap_\name
+.endm
+
+	.text
+.Lstubs_start:
+	stub __fentry__, entry_hook
+	stub __return__, return_hook
+	stub __cyg_profile_func_enter, portable_entry_hook
+	stub __cyg_profile_func_exit, portable_return_hook
+
+/* Here the stack is where a callee of the catching function had it, so a return event closes
+ * exactly the frames that the exception skipped. C programs have no such function. */
+	.weak __real___cxa_begin_catch
+	function __wrap___cxa_begin_catch
+	call .Lreturn_hook_stub
+	jmp *__real___cxa_begin_catch@GOTPCREL(%rip)
+	end_function __wrap___cxa_begin_catch
+
+	longjmp_wrapper longjmp
+	longjmp_wrapper _longjmp
+	longjmp_wrapper siglongjmp
+	longjmp_wrapper __longjmp_chk
+
+.Lbefore_longjmp:
+	.cfi_startproc
+	cmpq $0, .Ljump_hook(%rip)
+	je 1f
+	pushq %rdi
+	.cfi_adjust_cfa_offset 8
+	pushq %rsi
+	.cfi_adjust_cfa_offset 8
+	call *.Ljump_hook(%rip)
+	popq %rsi
+	.cfi_adjust_cfa_offset -8
+	popq %rdi
+	.cfi_adjust_cfa_offset -8
+1:	ret
+	.cfi_endproc
+
+.Lregister:
+	endbr64
+	leaq .Ldescriptor(%rip), %rdi
+	jmp scorep_register_object@PLT
+
+.Lunregister:
+	endbr64
+	leaq .Ldescriptor(%rip), %rdi
+	jmp scorep_unregister_object@PLT
+.Lstubs_end:
+
+/* The lowest priority: before all of the object's constructors, and after all its destructors. */
+	.section .init_array.00000, "aw", @init_array
+	.p2align 3
+	.quad .Lregister
+	.section .fini_array.00000, "aw", @fini_array
+	.p2align 3
+	.quad .Lunregister
+
+/* The linker defines these for the sections that the object has. */
+.irp bound, __start_xray_instr_map, __stop_xray_instr_map, __start_scorep_filters, __stop_scorep_filters
+	.weak \bound
+	.hidden \bound
+.endr
+
+/* Descriptor in runtime/probes/src/registration.rs. */
+	.data
+	.p2align 6
+.Ldescriptor:
+	.quad 1
+.Lentry_hook:
+	.quad 0
+.Lreturn_hook:
+	.quad 0
+.Lportable_entry_hook:
+	.quad 0
+.Lportable_return_hook:
+	.quad 0
+.Ljump_hook:
+	.quad 0
+	.quad .Lentry_hook_stub, .Lreturn_hook_stub
+	.quad .Lstubs_start, .Lstubs_end
+	.quad __start_xray_instr_map, __stop_xray_instr_map
+	.quad __start_scorep_filters, __stop_scorep_filters
+
+	.section .note.GNU-stack, "", @progbits
