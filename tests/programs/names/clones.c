@@ -14,7 +14,7 @@
 
 #include "../keep.h"
 
-// Becomes `power.constprop.N`.
+// Becomes `power.constprop.N` at -O3.
 KEEP static long power(long base, int exponent) { // <- power
     long result = 1;
     while (exponent--) result *= base + effects;
