@@ -97,9 +97,6 @@ impl Bundle {
     fn add_stubs(&mut self, measurement: &Path) -> Result<()> {
         let stubs = self.workspace.join("runtime/stubs");
         watch(&stubs);
-        if !stubs.join("object.S").exists() {
-            return Ok(());
-        }
         let object = self.add("lib/scorep/object.o")?;
         run(c_compiler()?.arg("-c").arg(stubs.join("object.S")).arg("-o").arg(object))?;
         for source in entries(&stubs.join("adapters"))? {
