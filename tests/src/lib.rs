@@ -5,6 +5,8 @@
 
 pub mod judge;
 pub mod profile;
+pub mod project;
+pub mod tree;
 
 use std::ffi::OsStr;
 use std::io::Write;

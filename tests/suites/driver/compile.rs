@@ -5,7 +5,7 @@ use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 
-use crate::project::{COMPILERS, Project, assert_has, assert_lacks, succeed};
+use scorep_tests::project::{COMPILERS, Project, assert_has, assert_lacks, succeed};
 
 const PORTABLE: &str = "__cyg_profile_func_enter";
 

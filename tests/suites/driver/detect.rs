@@ -1,6 +1,6 @@
 //! Which adapters a link gets.
 
-use crate::project::{Project, assert_has, assert_lacks};
+use scorep_tests::project::{Project, assert_has, assert_lacks};
 
 const MPI: &str = "libscorep_adapter_mpi_event.so";
 const OPENMP: &str = "libscorep_adapter_openmp_event.so";

@@ -1,6 +1,6 @@
 //! The flags of `scorep` itself.
 
-use crate::project::{Project, assert_has, assert_lacks};
+use scorep_tests::project::{Project, assert_has, assert_lacks};
 
 #[test]
 fn the_version_is_what_site_checks_parse() {

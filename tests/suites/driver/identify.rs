@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::project::{Project, assert_has, assert_lacks, succeed};
+use scorep_tests::project::{Project, assert_has, assert_lacks, succeed};
 
 const GCC: &str = " -g1 ";
 const CLANG: &str = " -gline-tables-only ";

@@ -1,6 +1,6 @@
 //! The `scorep` executable brings its runtime wherever it is put.
 
-use crate::project::{Project, assert_has, assert_lacks};
+use scorep_tests::project::{Project, assert_has, assert_lacks};
 
 fn with_scorep_in(prefix: &str) -> Project {
     let project = Project::new();

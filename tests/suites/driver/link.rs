@@ -1,6 +1,6 @@
 //! Linked programs run as they would alone.
 
-use crate::project::{COMPILERS, Project, assert_has, assert_lacks};
+use scorep_tests::project::{COMPILERS, Project, assert_has, assert_lacks};
 
 const RUNTIME: &str = "libscorep_measurement.so";
 

@@ -6,4 +6,3 @@ mod flags;
 mod identify;
 mod install;
 mod link;
-mod project;

@@ -12,7 +12,7 @@ use scorep_tests::profile::{self, Profile};
 use crate::directives::Case;
 use crate::matrix::Test;
 use crate::run::Outcome;
-use crate::tree::{self, View};
+use scorep_tests::tree::{self, View};
 
 pub fn check(test: &Test, plain: &Outcome, measured: &Outcome) -> Result<()> {
     let case = &test.case;

@@ -9,7 +9,6 @@ mod check;
 mod directives;
 mod matrix;
 mod run;
-mod tree;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -74,7 +74,8 @@ impl Profile {
 
     /// Gives access to the values of the metric with this index in the definitions.
     pub fn rows(&self, metric: usize) -> Result<Rows<'_>, ReadError> {
-        let names = layout::member_names(&self.definitions.metrics[metric], self.metric_ids[metric]);
+        let names =
+            layout::member_names(&self.definitions.metrics[metric], self.metric_ids[metric]);
         let [index, data] = names.map(|name| self.archive.member(&name));
         Rows::new(&self.definitions, metric, index, data)
     }

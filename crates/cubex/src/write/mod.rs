@@ -105,7 +105,8 @@ impl<'a, W: Write> Writer<'a, W> {
         let name = &self.definitions.metrics[metric].unique_name;
         check_size(&format!("the metric '{name}'"), member_size)?;
 
-        let [index_name, data_name] = layout::member_names(&self.definitions.metrics[metric], metric);
+        let [index_name, data_name] =
+            layout::member_names(&self.definitions.metrics[metric], metric);
         self.write_member(&index_name, &encode_index(stored))?;
         self.write_header(&data_name, member_size)?;
         self.output.write_all(layout::DATA_MAGIC)?;

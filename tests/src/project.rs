@@ -32,6 +32,12 @@ pub const COMPILERS: &[(&str, &str)] = &[
 
 pub struct Project(TempDir);
 
+impl Default for Project {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Project {
     pub fn new() -> Self {
         let project = Self(tempfile::tempdir().unwrap());
@@ -68,7 +74,7 @@ impl Project {
     pub fn command(&self, line: &str) -> Command {
         let words = shell_words::split(line).unwrap();
         let mut command = match words[0].as_str() {
-            "scorep" => scorep_tests::command("scorep"),
+            "scorep" => crate::command("scorep"),
             local if local.starts_with("./") => xtask::process::isolated(self.path(local)),
             other => Command::new(other),
         };

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
+use crate::profile::Profile;
 use anyhow::{Context, Result, anyhow, ensure};
 use cubex::Region;
-use scorep_tests::profile::Profile;
 
 /// Metrics that a line may state.
 const COUNTS: &[&str] = &["visits", "bytes_sent", "bytes_received"];
