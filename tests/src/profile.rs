@@ -116,11 +116,13 @@ impl Profile {
         if visits == 0.0 {
             ensure!(own <= ROUNDING, "it has {own} s of its own but no visit");
         } else {
+            // The visits that are folded into this node overlap.
+            let successive = if self.region(node).name == "COLLAPSE" { 1.0 } else { visits };
             ensure!(
                 0.0 <= min
                     && min <= max
                     && max <= time + ROUNDING
-                    && min * visits <= time + ROUNDING,
+                    && min * successive <= time + ROUNDING,
                 "{visits} visits of {min} s to {max} s cannot take {time} s"
             );
         }

@@ -96,9 +96,10 @@ impl Stream<'_> {
         writer.finish().map(drop).map_err(unwritten)
     }
 
-    /// The rows of a metric that are not all zero.
+    /// The rows of a metric that the file holds.
     fn positions(&self, id: usize) -> Vec<usize> {
-        let stored = self.rows.iter().filter(|(_, metrics)| metrics.contains(id));
+        let keeps_all = METRICS[id].keeps_zero_rows();
+        let stored = self.rows.iter().filter(|(_, metrics)| keeps_all || metrics.contains(id));
         let mut positions: Vec<_> =
             stored.map(|(rows, _)| rows.position(METRICS[id].kind)).collect();
         positions.sort_unstable();

@@ -2,7 +2,7 @@
 //@ tree:
 //@   main visits=1 file=names/lines.c line=${main}
 //@     größe visits=1 mangled=größe file=names/lines.c line=${size}
-//@       twice visits=1 file=twice.h line=${twice}
+//@       twice visits=1 file=twice.h line=1
 //@ case: default
 //@ levels: O0 O2
 //@ probes: fast portable

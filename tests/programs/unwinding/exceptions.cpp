@@ -1,7 +1,6 @@
 // Frames that an exception leaves are closed. A destructor run on the way belongs to the frame
 // that owns the object, and a handler's calls to the frame that catches.
 //@ levels: O0 O1 O2 O3 Os
-//@ probes: fast portable
 //@ tree:
 //@   main visits=1
 //@     retry(int) visits=600
@@ -9,6 +8,24 @@
 //@         check(int) visits=600
 //@           fail(int) visits=300
 //@         Guard::~Guard() visits=600
+//@       note() visits=300
+//@     recover() visits=300
+//@     note() visits=1
+//@ case: fast
+//@ case: portable
+//@ compilers: gcc
+//@ probes: portable
+//@ case: portable-until-the-catch
+//@ compilers: clang
+//@ probes: portable
+//@ ignore: Guard::~Guard()
+//@ total: Guard::~Guard() visits=600
+//@ tree:
+//@   main visits=1
+//@     retry(int) visits=600
+//@       solve(int) visits=600
+//@         check(int) visits=600
+//@           fail(int) visits=300
 //@       note() visits=300
 //@     recover() visits=300
 //@     note() visits=1

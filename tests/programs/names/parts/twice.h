@@ -1,1 +1,1 @@
-KEEP static int twice(int n) { return 2 * n + effects++; } // <- twice
+KEEP static int twice(int n) { return 2 * n + effects++; }
