@@ -3,6 +3,12 @@
 
 #![forbid(unsafe_code)]
 
+pub mod cli;
+pub mod manuals;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
 /// The release of Score-P whose interfaces the commands follow. Site checks and language bindings
 /// parse it, and need exactly one digit on each side of the dot.
 pub const COMPATIBLE_VERSION: &str = "9.0";
@@ -13,4 +19,37 @@ pub fn version_line() -> String {
         "Score-P {COMPATIBLE_VERSION} compatible: scorep-rs {}, an independent implementation",
         env!("CARGO_PKG_VERSION")
     )
+}
+
+/// The answer to `--revision`.
+pub fn revision() -> String {
+    format!("scorep-rs {}, runtime {}", env!("CARGO_PKG_VERSION"), scorep_bundle::HASH)
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut output = io::stdout();
+    match output.write_all(text.as_ref()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Ends `command`, with its error if it had one.
+pub fn conclude(command: &str, outcome: anyhow::Result<()>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{command}: error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// This installation, as the query tools describe it. Unpacks the runtime if need be.
+pub fn build() -> anyhow::Result<scorep_query::Build> {
+    let mut commands = std::env::current_exe()?;
+    commands.pop();
+    let runtime = scorep_bundle::prefix()?;
+    Ok(scorep_query::Build { version: COMPATIBLE_VERSION, revision: revision(), commands, runtime })
 }

@@ -54,6 +54,17 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Request, Error
     ))
 }
 
+/// The spellings, separated by `, `, and the help of each flag that the help describes.
+pub fn documented() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FLAGS.iter().filter(|flag| !flag.help.is_empty()).map(|flag| (flag.names, flag.help))
+}
+
+/// Whether `word` names a flag, whatever its value.
+pub fn knows(word: &str) -> bool {
+    let name = word.split('=').next();
+    FLAGS.iter().flat_map(Flag::spellings).any(|spelling| spelling.split('=').next() == name)
+}
+
 #[derive(Default)]
 struct Parser {
     options: Options,

@@ -1,0 +1,4 @@
+//! The commands' clap definitions, where both the commands and their manuals can reach them.
+
+pub mod info;
+pub mod tables;
