@@ -134,3 +134,18 @@ pub fn assert_has(text: &str, part: &str) {
 pub fn assert_lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "unexpected '{part}' in: {text}");
 }
+
+/// Bash, set to stop at the first failure, in `directory` and with `commands` first in `PATH`.
+pub fn shell(directory: &Path, commands: &Path, script: &str) -> Command {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let path = [commands.to_owned()].into_iter().chain(std::env::split_paths(&inherited));
+    let mut command = crate::time_limited("bash");
+    command.args(["-euo", "pipefail", "-c", script]).current_dir(directory);
+    command.env("PATH", std::env::join_paths(path).unwrap()).envs(xtask::mpi::LAUNCH_ANYWHERE);
+    command.env("XDG_CACHE_HOME", directory.join("cache"));
+    command.env("XDG_DATA_HOME", directory.join("data"));
+    for name in ["LD_LIBRARY_PATH", "CC", "CXX", "FC", "MANPATH"] {
+        command.env_remove(name);
+    }
+    command
+}

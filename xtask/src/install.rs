@@ -9,6 +9,13 @@ use serde::Deserialize;
 
 use crate::{checkout, process};
 
+/// Files of the checkout, and their places below the prefix.
+const COPIED: &[(&str, &str)] = &[
+    ("wrappers/modulefile", concat!("share/modulefiles/scorep/rs-", env!("CARGO_PKG_VERSION"))),
+    ("LICENSE-APACHE", "share/doc/scorep-rs/LICENSE-APACHE"),
+    ("LICENSE-MIT", "share/doc/scorep-rs/LICENSE-MIT"),
+];
+
 /// How the commands are compiled. The runtime inside them is optimised either way.
 #[derive(Clone, Copy)]
 pub enum Profile {
@@ -36,16 +43,31 @@ impl Installation {
         let _lock = checkout::lock("install")?;
         let installation = Self { prefix: std::path::absolute(prefix)? };
         let bin = installation.prefix.join("bin");
-        fs::create_dir_all(&bin).with_context(|| format!("cannot create '{}'", bin.display()))?;
         for built in build_commands(profile)? {
-            copy_if_changed(&built, &bin).with_context(|| {
-                format!("cannot copy '{}' to '{}'", built.display(), bin.display())
-            })?;
+            copy_if_changed(&built, &bin.join(built.file_name().context("cargo named no file")?))?;
         }
         process::read(
             installation.command("scorep").arg("--install-runtime").arg(&installation.prefix),
         )?;
+        process::read(
+            installation.command("scorep-info").arg("install-manuals").arg(&installation.prefix),
+        )?;
+        installation.copy_plain_files()?;
         Ok(installation)
+    }
+
+    fn copy_plain_files(&self) -> Result<()> {
+        for (source, installed) in COPIED {
+            copy_if_changed(&checkout::root().join(source), &self.prefix.join(installed))?;
+        }
+        let manual = self.prefix.join("share/doc/scorep-rs");
+        for page in fs::read_dir(checkout::root().join("docs"))? {
+            let page = page?;
+            if page.path().is_file() {
+                copy_if_changed(&page.path(), &manual.join(page.file_name()))?;
+            }
+        }
+        Ok(())
     }
 
     /// An installation under `target/`, for the tests, the demo and the benchmarks.
@@ -83,13 +105,17 @@ fn build_commands(profile: Profile) -> Result<Vec<PathBuf>> {
 }
 
 /// Replaces the copy in one step, since somebody may be running it.
-fn copy_if_changed(file: &Path, directory: &Path) -> Result<()> {
-    let copy = directory.join(file.file_name().context("the path names no file")?);
-    let content = fs::read(file)?;
-    if fs::read(&copy).is_ok_and(|old| old == content) {
-        return Ok(());
-    }
-    let staged = tempfile::NamedTempFile::new_in(directory)?.into_temp_path();
-    fs::copy(file, &staged)?;
-    Ok(staged.persist(copy)?)
+fn copy_if_changed(file: &Path, copy: &Path) -> Result<()> {
+    let attempt = || -> Result<()> {
+        let content = fs::read(file)?;
+        if fs::read(copy).is_ok_and(|old| old == content) {
+            return Ok(());
+        }
+        let directory = copy.parent().context("the path names no file")?;
+        fs::create_dir_all(directory)?;
+        let staged = tempfile::NamedTempFile::new_in(directory)?.into_temp_path();
+        fs::copy(file, &staged)?;
+        Ok(staged.persist(copy)?)
+    };
+    attempt().with_context(|| format!("cannot copy '{}' to '{}'", file.display(), copy.display()))
 }

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod checkout;
+pub mod dist;
 pub mod install;
 pub mod mpi;
 pub mod process;

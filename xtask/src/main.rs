@@ -26,6 +26,8 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         prefix: PathBuf,
     },
+    /// Build a release and pack it as a tarball that can be unpacked anywhere
+    Dist,
 }
 
 fn main() -> Result<()> {
@@ -36,6 +38,11 @@ fn main() -> Result<()> {
         Task::Install { prefix } => {
             let installation = Installation::create(&prefix, Profile::Release)?;
             println!("installed; add {} to PATH", installation.prefix.join("bin").display());
+            Ok(())
+        }
+        Task::Dist => {
+            let directory = xtask::checkout::target().join("dist");
+            println!("{}", xtask::dist::create(&directory, Profile::Release)?.display());
             Ok(())
         }
     }

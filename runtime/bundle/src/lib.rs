@@ -109,7 +109,12 @@ fn write_all(prefix: &Path) -> io::Result<()> {
             .permissions(Permissions::from_mode(mode))
             .tempfile_in(directory)?;
         temporary.write_all(file.bytes)?;
-        temporary.persist(path)?;
+        // A twin that was quicker keeps its file: on NFS, replacing it breaks those who have it open.
+        if let Err(taken) = temporary.persist_noclobber(&path)
+            && !is_current(prefix, file)
+        {
+            taken.file.persist(path)?;
+        }
     }
     Ok(())
 }

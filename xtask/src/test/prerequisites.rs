@@ -22,6 +22,9 @@ const DEBIAN: &[Prerequisite] = &[
     ("otf2-tools", "otf2-print --version"),
     ("uftrace", "uftrace --version"),
     ("time", "time --version"),
+    ("git", "git --version"),
+    ("man-db", "man --version"),
+    ("environment-modules", "test -f /usr/share/modules/init/bash"),
     ("shellcheck", "shellcheck --version"),
     ("python3 python3-venv", "python3 -m ensurepip --version"),
 ];
