@@ -99,6 +99,7 @@ impl Bundle {
         watch(&stubs);
         let object = self.add("lib/scorep/object.o")?;
         run(c_compiler()?.arg("-c").arg(stubs.join("object.S")).arg("-o").arg(object))?;
+        fs::write(self.out.join("mpi_symbols.h"), mpi_symbols())?;
         for source in entries(&stubs.join("adapters"))? {
             if source.extension().is_some_and(|extension| extension == "c") {
                 self.add_adapter(&source, measurement)?;
@@ -113,6 +114,7 @@ impl Bundle {
         let name = format!("libscorep_adapter_{adapter}_event.so");
 
         let mut library = shared_library(&name, &self.add(&format!("lib/{name}"))?)?;
+        library.arg("-I").arg(&self.out);
         library.arg(source).args(["-Wl,-rpath,$ORIGIN", "-Wl,--push-state,--no-as-needed"]);
         library.arg(measurement).arg("-Wl,--pop-state");
         let exports = source.with_extension("map");
@@ -153,6 +155,11 @@ impl Bundle {
         println!("cargo::rustc-env=BUNDLE_HASH={:016x}", hasher.finish());
         Ok(())
     }
+}
+
+fn mpi_symbols() -> String {
+    let symbols = scorep_mpi_table::functions().flat_map(|function| function.symbols());
+    symbols.enumerate().map(|(number, name)| format!("SYMBOL({number}, {name})\n")).collect()
 }
 
 /// Probes point into our libraries, so they are never unloaded; and a lazy binding would run the

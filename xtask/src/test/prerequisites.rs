@@ -39,6 +39,9 @@ pub fn install_missing() -> Result<()> {
             apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages),
         )
     })?;
+    if xtask::mpi::mpich_5()?.is_none() {
+        eprintln!("warning: {}", xtask::mpi::NO_MICROMAMBA);
+    }
     install(RUSTUP, "rustup", |components| {
         process::announce(Command::new("rustup").args(["component", "add"]).args(components))
     })

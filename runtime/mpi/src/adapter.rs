@@ -1,0 +1,107 @@
+//! The adapter's state, which the program's first MPI call sets up.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use scorep_core::{StaticRegion, contain, warn};
+use scorep_model::Paradigm;
+use scorep_mpi_table::{Function, GROUPS_WITH_REQUESTS, REQUEST_GROUP, Shape};
+
+use crate::library::{Library, Undecodable};
+use crate::loader::{FindNext, Loader};
+
+pub struct Adapter {
+    loader: Loader,
+    /// `None` leaves only visits and time.
+    pub library: Option<Library>,
+    /// By the stub library's numbers.
+    pub symbols: Vec<Symbol>,
+}
+
+/// One intercepted name.
+pub struct Symbol {
+    pub name: String,
+    real: AtomicUsize,
+    pub shape: Shape,
+    pub has_large_counts: bool,
+    /// `None` if the function is not recorded.
+    pub region: Option<&'static StaticRegion>,
+    /// A return address that is known to lie in the program.
+    pub known_caller: AtomicUsize,
+}
+
+static ADAPTER: OnceLock<Option<Adapter>> = OnceLock::new();
+
+impl Adapter {
+    #[inline]
+    pub fn get() -> Option<&'static Self> {
+        ADAPTER.get()?.as_ref()
+    }
+
+    #[cold]
+    pub fn start(find_next: FindNext) -> Option<&'static Self> {
+        // When we are preloaded, nobody else does this.
+        scorep_core::start();
+        ADAPTER.get_or_init(|| contain(|| Self::new(Loader(find_next)))).as_ref()
+    }
+
+    fn new(loader: Loader) -> Self {
+        let library = Library::find(loader).map_err(explain).ok();
+        let mut symbols = Vec::new();
+        for function in scorep_mpi_table::functions() {
+            let region = is_chosen(&function).then(|| region_of(&function));
+            symbols.extend(function.symbols().into_iter().map(|name| Symbol {
+                name,
+                real: AtomicUsize::new(0),
+                shape: function.shape,
+                has_large_counts: function.has_large_counts,
+                region,
+                known_caller: AtomicUsize::new(0),
+            }));
+        }
+        Self { loader, library, symbols }
+    }
+
+    /// The function that `symbol` hides. Other tools that wrap MPI so stay in the chain.
+    #[inline]
+    pub fn real(&self, symbol: &Symbol) -> Option<usize> {
+        match symbol.real.load(Relaxed) {
+            0 => self.resolve(symbol),
+            real => Some(real),
+        }
+    }
+
+    #[cold]
+    fn resolve(&self, symbol: &Symbol) -> Option<usize> {
+        let real = contain(|| self.loader.function(&symbol.name)).flatten();
+        match real {
+            Some(real) => symbol.real.store(real, Relaxed),
+            None => warn(format_args!("no MPI library defines {}, so the call fails", symbol.name)),
+        }
+        real
+    }
+}
+
+fn is_chosen(function: &Function) -> bool {
+    let Some(settings) = scorep_core::settings() else { return false };
+    let chosen = |group| settings.mpi_enable_groups.contains(group);
+    function.groups.split(' ').all(|group| match group {
+        REQUEST_GROUP => GROUPS_WITH_REQUESTS.into_iter().any(chosen),
+        _ => chosen(group),
+    })
+}
+
+fn region_of(function: &Function) -> &'static StaticRegion {
+    let name = function.name.clone().leak();
+    Box::leak(Box::new(StaticRegion::new(name, "MPI", Paradigm::Mpi, function.role)))
+}
+
+fn explain(reason: Undecodable) {
+    if let Undecodable::UnknownAbi { file } = reason {
+        warn(format_args!(
+            "MPI calls are only timed, and each process writes an experiment of its own\n  \
+             cause: '{file}' has an unknown ABI\n  \
+             help: use Open MPI, an MPI with MPICH's ABI, or the standard ABI of MPI 5"
+        ));
+    }
+}
