@@ -75,6 +75,10 @@ impl Setting {
 }
 
 impl Settings {
+    pub fn records_anything(&self) -> bool {
+        self.enable_profiling || self.enable_tracing
+    }
+
     /// Reads the environment of this process.
     pub fn from_env() -> Result<Self, Error> {
         Self::from_variables(std::env::vars_os())

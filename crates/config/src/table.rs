@@ -68,7 +68,9 @@ settings! {
         "The name of the root of the system tree." => machine_name: String;
     EXECUTABLE: Path = "", Active,
         "The program's path, for when the system does not tell." => executable: Option<PathBuf>;
-    TIMER: TIMERS = "tsc", Active, "The clock." => timer: &'static str;
+    TIMER: TIMERS = "tsc", Active,
+        "The clock. `tsc` gives way to `clock_gettime` where the cycle counter is unsteady."
+        => timer: &'static str;
     PROFILING_BASE_NAME: Text = "profile", Active,
         "The profile's file name, without `.cubex`." => profiling_base_name: String;
     PROFILING_MAX_CALLPATH_DEPTH: Number = "100", Active,
@@ -76,7 +78,7 @@ settings! {
         => profiling_max_callpath_depth: u64;
     MPI_ENABLE_GROUPS: MPI_GROUPS = "default", Active,
         "The groups of MPI calls to record." => mpi_enable_groups: Set;
-    ENABLE_TRACING: Switch = "false", Missing("tracing"),
+    ENABLE_TRACING: Switch = "false", Active,
         "Write an OTF2 trace." => enable_tracing: bool;
     ENABLE_UNWINDING: Switch = "false", Missing("unwinding and sampling"),
         "Find call paths by unwinding the stack.";
@@ -111,8 +113,8 @@ settings! {
     KOKKOS_ENABLE: KOKKOS = "no", Missing("Kokkos"), "What to record of Kokkos.";
     OPENMP_TARGET_ENABLE: OPENMP_TARGET = "yes", Missing("OpenMP offloading"),
         "What to record of OpenMP offloading.";
-    TOTAL_MEMORY: Size = "16000k", Inert,
-        "A memory limit. Memory grows as needed instead." => total_memory: u64;
+    TOTAL_MEMORY: Size = "16000k", Active,
+        "How much of the trace a process holds before it starts writing. It is no limit." => total_memory: u64;
     PAGE_SIZE: Size = "8k", Inert, "The unit of allocation.";
     PROFILING_ENABLE_CLUSTERING: Switch = "true", Inert,
         "Merge similar iterations of a dynamic region.";

@@ -4,16 +4,16 @@ use cubex::{
     Attribute, CallNode, Coordinate, Definitions, Dimension, Location, LocationGroup, SystemNode,
     THROTTLED_ATTRIBUTE, Topology,
 };
-use scorep_model::{Paradigm, Process, Program, RegionId, Role, ThreadKind};
+use scorep_model::{Process, Program, RegionId};
 
 use crate::metrics::METRICS;
 use crate::reduce::Numbering;
 use crate::regions::JobRegion;
 use crate::values::ProcessEntry;
+use crate::vocabulary;
 
 const ATTRIBUTES: [(&str, &str); 4] = [
-    // Tools look at the start of it to learn which conventions hold.
-    ("Creator", concat!("Score-P 9.0 (scorep-rs ", env!("CARGO_PKG_VERSION"), ")")),
+    ("Creator", vocabulary::CREATOR),
     ("CUBE_CT_AGGR", "SUM"),
     ("CLUSTERING", "OFF"),
     ("Score-P::DefinitionCounters::Parameter", "0"),
@@ -23,7 +23,7 @@ const MACHINE: usize = 0;
 /// `first` is the process whose program and machine stand for all.
 pub fn build(
     first: &Process,
-    regions: Vec<JobRegion>,
+    regions: &[JobRegion],
     call_nodes: Vec<CallNode>,
     processes: &[ProcessEntry],
 ) -> Definitions {
@@ -32,7 +32,7 @@ pub fn build(
     let mut definitions = Definitions {
         attributes: ATTRIBUTES.map(|(key, value)| Attribute::new(key, value)).into(),
         metrics: metrics.map(|metric| metric.definition()).collect(),
-        regions: regions.into_iter().map(region).collect(),
+        regions: regions.iter().map(region).collect(),
         call_nodes,
         ..Definitions::default()
     };
@@ -42,12 +42,13 @@ pub fn build(
     definitions
 }
 
-fn region(JobRegion { named, throttled }: JobRegion) -> cubex::Region {
+fn region(JobRegion { named, throttled }: &JobRegion) -> cubex::Region {
+    let named = named.clone();
     cubex::Region {
         name: named.name,
         mangled_name: named.linker_name,
-        paradigm: paradigm_name(named.paradigm).into(),
-        role: role_name(named.role).into(),
+        paradigm: vocabulary::paradigm(named.paradigm).0.into(),
+        role: vocabulary::role(named.role).0.into(),
         file: named.source.file,
         first_line: named.source.first_line,
         last_line: named.source.last_line,
@@ -56,11 +57,10 @@ fn region(JobRegion { named, throttled }: JobRegion) -> cubex::Region {
     }
 }
 
-fn describe_program(region: &mut cubex::Region, Program { path, arguments }: &Program) {
-    let words: Vec<&str> = [path].into_iter().chain(arguments).map(String::as_str).collect();
-    region.mangled_name = words.join(" ");
+fn describe_program(region: &mut cubex::Region, program: &Program) {
+    region.mangled_name = program.command_line();
     let key = "Score-P::ProgramArguments::numberOfArguments";
-    region.attributes.push(Attribute::new(key, arguments.len().to_string()));
+    region.attributes.push(Attribute::new(key, program.arguments.len().to_string()));
 }
 
 fn add_system_tree(definitions: &mut Definitions, machine: &str, processes: &[ProcessEntry]) {
@@ -80,14 +80,14 @@ fn add_system_tree(definitions: &mut Definitions, machine: &str, processes: &[Pr
         }
         definitions.location_groups.push(LocationGroup {
             system_node: MACHINE + 1 + host as usize,
-            name: process.rank.map_or("Process".into(), |rank| format!("MPI Rank {rank}")),
+            name: vocabulary::process_name(process.rank),
             rank: process.rank.unwrap_or(0).into(),
             kind: "process".into(),
             attributes: Vec::new(),
         });
         definitions.locations.extend((0..).zip(&process.threads).map(|(rank, thread)| Location {
             group,
-            name: thread_name(thread),
+            name: vocabulary::thread_name(thread),
             rank,
             kind: "thread".into(),
             attributes: Vec::new(),
@@ -109,48 +109,5 @@ pub fn process_by_thread(definitions: &Definitions) -> Topology {
             dimension("Thread", threads.unsigned_abs()),
         ],
         coordinates: definitions.locations.iter().enumerate().map(coordinate).collect(),
-    }
-}
-
-fn thread_name(kind: &ThreadKind) -> String {
-    match kind {
-        ThreadKind::Main => "Master thread".into(),
-        ThreadKind::OpenMp(numbers) => {
-            let numbers: Vec<String> = numbers.iter().map(u32::to_string).collect();
-            format!("OMP thread {}", numbers.join(":"))
-        }
-        ThreadKind::Pthread(number) => format!("Pthread thread {number}"),
-    }
-}
-
-fn paradigm_name(paradigm: Paradigm) -> &'static str {
-    match paradigm {
-        Paradigm::Measurement => "measurement",
-        Paradigm::User => "user",
-        Paradigm::Compiler => "compiler",
-        Paradigm::Mpi => "mpi",
-        Paradigm::OpenMp => "openmp",
-        Paradigm::Pthread => "pthread",
-    }
-}
-
-fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::Unknown => "unknown",
-        Role::Artificial => "artificial",
-        Role::Function => "function",
-        Role::Parallel => "parallel",
-        Role::PointToPoint => "point2point",
-        Role::Barrier => "barrier",
-        Role::OneToAll => "one2all",
-        Role::AllToOne => "all2one",
-        Role::AllToAll => "all2all",
-        Role::OtherCollective => "other collective",
-        Role::Rma => "rma",
-        Role::Atomic => "atomic",
-        Role::FileIo => "file io",
-        Role::FileIoMetadata => "file io metadata",
-        Role::Allocate => "allocate",
-        Role::Deallocate => "deallocate",
     }
 }

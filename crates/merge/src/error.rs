@@ -29,6 +29,16 @@ pub enum Stopped {
     CalledOff,
 }
 
+impl Stopped {
+    /// A rank that was called off has nothing to report.
+    pub fn unless_called_off<T: Default>(outcome: Result<T, Self>) -> Result<T, Error> {
+        outcome.or_else(|stopped| match stopped {
+            Self::Failed(error) => Err(error),
+            Self::CalledOff => Ok(T::default()),
+        })
+    }
+}
+
 impl<Cause: Into<Error>> From<Cause> for Stopped {
     fn from(cause: Cause) -> Self {
         Self::Failed(cause.into())

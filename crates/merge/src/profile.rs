@@ -1,75 +1,31 @@
-//! The steps of a merge in order, and the writing of the file.
+//! Streams the merged values to the profile.
 
 use std::fs::File;
 use std::path::Path;
-use std::slice;
 
 use cubex::{Definitions, WriteError, Writer};
-use scorep_model::{Part, Transport};
 
 use crate::call_tree::{JobTree, Rows, unify_call_trees};
 use crate::error::Stopped;
 use crate::exchange::{Collector, serve};
 use crate::metrics::{METRICS, MetricSet};
-use crate::regions::unify_regions;
 use crate::values::OwnValues;
-use crate::{Error, Summary, atomic_file, definitions};
+use crate::{Error, Merge, atomic_file, definitions};
 
 /// Rank 0 holds this many values (32 MiB) at a time, or one row if that is longer.
-const BLOCK_VALUES: usize = 4 << 20;
+pub const BLOCK_VALUES: usize = 4 << 20;
 
-/// Merges the parts of all ranks into the profile at `path`. Every rank must call it.
-///
-/// Rank 0 writes the file and gets the summary, or the reason why there is no file. The others
-/// return `None` once it is done; they fail only when their own transport does.
-pub fn write_profile(
-    part: &Part,
-    transport: &mut dyn Transport,
-    path: &Path,
-) -> Result<Option<Summary>, Error> {
-    write_parts(slice::from_ref(part), transport, path)
-}
-
-/// Like [`write_profile`] for a caller that holds the parts of several processes, by rank.
-pub fn write_parts(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-    path: &Path,
-) -> Result<Option<Summary>, Error> {
-    write_in_blocks(parts, transport, path, BLOCK_VALUES)
-}
-
-pub(crate) fn write_in_blocks(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-    path: &Path,
-    block_values: usize,
-) -> Result<Option<Summary>, Error> {
-    merge(parts, transport, path, block_values).or_else(|stopped| match stopped {
-        Stopped::Failed(error) => Err(error),
-        Stopped::CalledOff => Ok(None),
-    })
-}
-
-fn merge(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-    path: &Path,
-    block_values: usize,
-) -> Result<Option<Summary>, Stopped> {
-    let (regions, region_maps) = unify_regions(parts, transport)?;
-    let (tree, row_maps) = unify_call_trees(parts, &region_maps, transport)?;
-    let own = OwnValues::new(parts, &row_maps);
-    let (Some(regions), Some(JobTree { call_nodes, rows })) = (regions, tree) else {
-        serve(own, transport)?;
-        return Ok(None);
+pub fn write(merge: &mut Merge, path: &Path, block_values: usize) -> Result<(), Stopped> {
+    let (tree, row_maps) = unify_call_trees(merge.parts, &merge.region_maps, merge.transport)?;
+    let own = OwnValues::new(merge.parts, &row_maps);
+    let (Some(job), Some(JobTree { call_nodes, rows })) = (&merge.regions, tree) else {
+        return Ok(serve(own, merge.transport)?);
     };
-    let (collector, processes) = Collector::new(own, transport)?;
+    let (collector, processes) = Collector::new(own, merge.transport)?;
     let definitions =
-        definitions::build(&parts[0].process, regions.regions, call_nodes, &processes);
+        definitions::build(&merge.parts[0].process, &job.regions, call_nodes, &processes);
     let mut stream = Stream { path, collector, rows, block_values };
-    atomic_file::write(path, |file| stream.write(file, &definitions))?;
-    Ok(Some(regions.summary))
+    Ok(atomic_file::write(path, |file| stream.write(file, &definitions))?)
 }
 
 struct Stream<'a> {

@@ -80,6 +80,21 @@ pub fn unify<T: Table, Whole, Id: Copy + Serialize + DeserializeOwned>(
     Ok(unified)
 }
 
+/// Succeeds only if all ranks did.
+pub fn agree(transport: &mut dyn Transport, own: Result<(), String>) -> Result<(), Stopped> {
+    unify(transport, own, |()| ((), Vec::<()>::new())).map(drop)
+}
+
+impl Table for () {
+    type Message = ();
+
+    fn into_message(self) {}
+
+    fn absorb(&mut self, (): ()) -> Vec<u32> {
+        Vec::new()
+    }
+}
+
 /// Hears every child, also after a failure, since a child's send may wait for it.
 fn collect<T: Table>(
     transport: &mut dyn Transport,

@@ -6,13 +6,20 @@
 #![forbid(unsafe_code)]
 
 mod part;
+mod ranks;
 mod region;
 mod stored;
+mod trace;
 mod transport;
 mod validate;
 
 pub use part::{CallPath, Location, Notes, Part, Process, Program, ThreadKind, Values};
+pub use ranks::Ranks;
 pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
 pub use stored::ReadError;
+pub use trace::{
+    ClockOffset, Communicator, Definition, DefinitionId, Members, SharedKey, Trace, TracedLocation,
+    location_id,
+};
 pub use transport::{Alone, Transport, TransportError};
 pub use validate::InvalidPart;

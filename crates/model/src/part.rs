@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Region, RegionId};
+use crate::{Region, RegionId, Trace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
@@ -12,6 +12,7 @@ pub struct Part {
     /// The main thread comes first.
     pub locations: Vec<Location>,
     pub notes: Notes,
+    pub trace: Option<Trace>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,10 +25,20 @@ pub struct Process {
     pub ticks_per_second: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Program {
     pub path: String,
     pub arguments: Vec<String>,
+}
+
+impl Program {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        [&self.path].into_iter().chain(&self.arguments).map(String::as_str)
+    }
+
+    pub fn command_line(&self) -> String {
+        self.words().collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// One thread's call tree.

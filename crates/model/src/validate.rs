@@ -37,10 +37,11 @@ impl Part {
         self.locations.iter().enumerate().try_for_each(|(index, tree)| validate_tree(index, tree))
     }
 
-    /// The regions that a call path or a note refers to, with repeats.
+    /// The regions that a call path, a note or an event may refer to, with repeats.
     pub fn used_regions(&self) -> impl Iterator<Item = RegionId> + '_ {
         let call_paths = self.locations.iter().flat_map(|location| &location.call_paths);
-        call_paths.map(|path| path.region).chain(self.notes.throttled.iter().copied())
+        let traced = self.trace.iter().flat_map(|_| 0..self.regions.len() as u32).map(RegionId);
+        call_paths.map(|path| path.region).chain(self.notes.throttled.iter().copied()).chain(traced)
     }
 }
 

@@ -46,8 +46,8 @@ impl ChunkSize {
     pub const MIN: Self = Self(256 << 10);
     pub const MAX: Self = Self(16 << 20);
 
-    pub fn new(bytes: usize) -> Option<Self> {
-        (Self::MIN.0..=Self::MAX.0).contains(&bytes).then_some(Self(bytes))
+    pub const fn new(bytes: usize) -> Option<Self> {
+        if Self::MIN.0 <= bytes && bytes <= Self::MAX.0 { Some(Self(bytes)) } else { None }
     }
 
     /// A size for definitions whose largest group or mapping table has `entries`, and whose longest

@@ -1,11 +1,11 @@
 //! The time stamps of events.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
-use crate::arch;
+use crate::{arch, snapshot};
 
 /// What [`now`] reads when the cycle counter is unfit or unwanted, in nanoseconds.
-pub const SYSTEM_CLOCK: libc::clockid_t = libc::CLOCK_MONOTONIC;
+pub static SYSTEM_CLOCK: AtomicI32 = AtomicI32::new(libc::CLOCK_MONOTONIC);
 
 static USES_CYCLE_COUNTER: AtomicBool = AtomicBool::new(false);
 
@@ -22,8 +22,17 @@ pub fn now() -> u64 {
 fn system_nanoseconds() -> u64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a local. The clock always exists, so `errno` stays.
-    unsafe { libc::clock_gettime(SYSTEM_CLOCK, &mut time) };
+    unsafe { libc::clock_gettime(SYSTEM_CLOCK.load(Relaxed), &mut time) };
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+/// Equal in processes that read the very same clock.
+pub(crate) fn name() -> String {
+    // Hosts in different places may share a name.
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    let time_namespace = std::fs::read_link("/proc/self/ns/time").unwrap_or_default();
+    let kind = (!uses_cycle_counter()).then(|| SYSTEM_CLOCK.load(Relaxed));
+    format!("{} {boot} {} {kind:?}", snapshot::host_name(), time_namespace.display())
 }
 
 /// One moment on both clocks. The tick rate follows from two, so start-up never waits for it.
@@ -34,9 +43,12 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// Chooses the clock for the whole run and reads it.
-    pub fn start(wants_cycle_counter: bool) -> Self {
-        USES_CYCLE_COUNTER.store(wants_cycle_counter && arch::cycle_counter_is_steady(), Relaxed);
+    /// Chooses the clock for the whole run, by the value of `SCOREP_TIMER`, and reads it.
+    pub fn start(timer: &str) -> Self {
+        if timer == "gettimeofday" {
+            SYSTEM_CLOCK.store(libc::CLOCK_REALTIME, Relaxed);
+        }
+        USES_CYCLE_COUNTER.store(timer == "tsc" && arch::cycle_counter_is_steady(), Relaxed);
         Self::read()
     }
 

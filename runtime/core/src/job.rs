@@ -1,8 +1,6 @@
 //! This process's part in its job: where the results go, and when they are written.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -10,9 +8,11 @@ use scorep_config::Settings;
 use scorep_model::{Alone, Transport};
 
 use crate::containment::CancellationOff;
-use crate::experiment::{self, Experiment};
+use crate::experiment::Experiment;
 use crate::log::Muted;
-use crate::{contain, lock, messages, session, snapshot};
+use crate::results::Results;
+use crate::trace::{self, Destination};
+use crate::{contain, lock, messages, session};
 
 /// A process that outlives the merge by more than this leaves a late part.
 const LATE: Duration = Duration::from_secs(1);
@@ -21,16 +21,9 @@ enum Stage {
     Idle,
     /// MPI is linked, so only a rank 0 may make the directory. The path is the starting one.
     AwaitingMpi(PathBuf),
-    Serial(Experiment),
-    Joined {
-        rank: u32,
-        experiment: Experiment,
-    },
-    Merged {
-        rank: u32,
-        experiment: Experiment,
-        at: Instant,
-    },
+    Serial(Results),
+    Joined(Results),
+    Merged(Results, Instant),
 }
 
 static STAGE: Mutex<Stage> = Mutex::new(Stage::Idle);
@@ -60,13 +53,22 @@ pub fn begin(settings: &Settings) -> Result<(), String> {
     let has_mpi =
         unsafe { !libc::dlsym(libc::RTLD_DEFAULT, c"scorep_mpi_is_linked".as_ptr()).is_null() };
     *lock(&STAGE) = if has_mpi {
+        let provisional = Experiment::provisional_path(settings, &start_directory);
+        trace::set_destination(Some(Destination::Provisional(provisional)));
         Stage::AwaitingMpi(start_directory)
     } else {
         // SAFETY: no preconditions. The program must not find our failed look-up there.
         unsafe { libc::dlerror() };
-        Experiment::create(settings, &start_directory)?.map_or(Stage::Idle, Stage::Serial)
+        create(settings, &start_directory)?
+            .inspect(Results::open)
+            .map_or(Stage::Idle, Stage::Serial)
     };
     Ok(())
+}
+
+fn create(settings: &Settings, start_directory: &Path) -> Result<Option<Results>, String> {
+    let experiment = Experiment::create(settings, start_directory)?;
+    Ok(experiment.and_then(|experiment| Results::new(experiment, settings)))
 }
 
 /// Agrees on the experiment directory. Every rank calls this once its transport works.
@@ -76,34 +78,28 @@ pub fn join_job(transport: &mut dyn Transport) -> Result<(), StartupFailed> {
     advance(|stage, settings, _| {
         let rank = transport.rank();
         let created = match stage {
-            Stage::AwaitingMpi(start_directory) if rank == 0 => {
-                Experiment::create(settings, &start_directory)
-            }
-            Stage::Serial(experiment) if rank == 0 => Ok(Some(experiment)),
+            Stage::AwaitingMpi(start_directory) if rank == 0 => create(settings, &start_directory),
+            Stage::Serial(results) if rank == 0 => Ok(Some(results)),
             _ => Ok(None),
         };
         let announcement = match created.as_ref().map_err(messages::error) {
-            Ok(Some(experiment)) if settings.enable_profiling => {
-                experiment.path().as_os_str().as_bytes()
-            }
-            Ok(_) => b"",
-            Err(()) => FAILED,
+            Ok(results) => results.as_ref().map(Results::announcement),
+            Err(()) => Some(FAILED.into()),
         };
-        match scorep_merge::broadcast(transport, (rank == 0).then(|| announcement.to_vec()))
-            .as_deref()
-        {
+        match scorep_merge::broadcast(transport, announcement).as_deref() {
             Ok(FAILED) => outcome = Err(StartupFailed),
-            Ok([]) => {}
-            Ok(path) => {
+            Ok(announcement) => {
                 let own = created.ok().flatten();
-                let experiment = own
-                    .unwrap_or_else(|| Experiment::of_another_rank(OsStr::from_bytes(path).into()));
-                return Stage::Joined { rank, experiment };
+                if let Some(mut results) = own.or_else(|| Results::announced(announcement)) {
+                    results.join(rank, transport);
+                    return Stage::Joined(results);
+                }
             }
             Err(error) => {
-                messages::warn(format_args!("this job will leave no profile\n  cause: {error}"))
+                messages::warn(format_args!("this job will leave no results\n  cause: {error}"))
             }
         }
+        trace::discard();
         Stage::Idle
     });
     outcome
@@ -112,9 +108,9 @@ pub fn join_job(transport: &mut dyn Transport) -> Result<(), StartupFailed> {
 /// Merges and writes the results. Every rank calls this while its transport still works.
 pub fn finish_job(transport: &mut dyn Transport) {
     advance(|stage, settings, muted| match stage {
-        Stage::Joined { rank, mut experiment } => {
-            write_results(&mut experiment, Some(rank), transport, settings, muted);
-            Stage::Merged { rank, experiment, at: Instant::now() }
+        Stage::Joined(mut results) => {
+            results.write(transport, settings, muted);
+            Stage::Merged(results, Instant::now())
         }
         other => other,
     });
@@ -124,63 +120,26 @@ pub fn finish_job(transport: &mut dyn Transport) {
 pub fn finish_process() {
     advance(|stage, settings, muted| {
         match stage {
-            _ if !settings.enable_profiling => {}
             Stage::AwaitingMpi(start_directory) => {
-                match Experiment::create(settings, &start_directory) {
-                    Ok(Some(mut experiment)) => {
-                        write_results(&mut experiment, None, &mut Alone, settings, muted)
+                match create(settings, &start_directory).map_err(messages::error) {
+                    Ok(Some(mut results)) => {
+                        results.open();
+                        results.write(&mut Alone, settings, muted);
                     }
-                    Ok(None) => {}
-                    Err(error) => messages::error(error),
+                    _ => trace::discard(),
                 }
             }
-            Stage::Serial(mut experiment) => {
-                write_results(&mut experiment, None, &mut Alone, settings, muted)
-            }
-            Stage::Joined { rank: 0, .. } => messages::warn(
-                "no profile was written\n  cause: the program ended without calling MPI_Finalize, in which the \
+            Stage::Serial(mut results) => results.write(&mut Alone, settings, muted),
+            Stage::Joined(results) if results.rank == Some(0) => messages::warn(
+                "no results were written\n  cause: the program ended without calling MPI_Finalize, in which the \
                  ranks merge their results\n  help: call MPI_Finalize on every rank",
             ),
-            Stage::Merged { rank, experiment, at } if at.elapsed() > LATE => {
-                write_late_part(experiment, rank, at.elapsed(), settings, muted);
+            Stage::Merged(results, at) if at.elapsed() > LATE => {
+                results.write_late_part(at.elapsed(), settings, muted);
             }
-            Stage::Idle | Stage::Joined { .. } | Stage::Merged { .. } => {}
+            Stage::Idle | Stage::Joined(_) | Stage::Merged(..) => {}
         }
         Stage::Idle
     });
     session::stop();
-}
-
-fn write_results(
-    experiment: &mut Experiment,
-    rank: Option<u32>,
-    transport: &mut dyn Transport,
-    settings: &Settings,
-    muted: &Muted,
-) {
-    let Some(part) = snapshot::take(rank, muted.location()) else { return };
-    let profile = experiment.profile_path(settings);
-    match scorep_merge::write_profile(&part, transport, &profile) {
-        Ok(Some(summary)) => experiment::conclude(&profile, &summary, settings),
-        Ok(None) => {}
-        Err(error) => messages::error(error),
-    }
-}
-
-fn write_late_part(
-    mut experiment: Experiment,
-    rank: u32,
-    overrun: Duration,
-    settings: &Settings,
-    muted: &Muted,
-) {
-    let Some(part) = snapshot::take(Some(rank), muted.location()) else { return };
-    match scorep_merge::write_late_part(&experiment.profile_path(settings), &part) {
-        Ok(()) => messages::inform(format_args!(
-            "rank {rank} ran on for {:.1} s after MPI_Finalize; that time is in a late part beside the profile, \
-             which our tools add to it",
-            overrun.as_secs_f64()
-        )),
-        Err(error) => messages::error(error),
-    }
 }

@@ -1,4 +1,4 @@
-//! The heart of the runtime: per-thread event logs, the call trees built from them, and the life
+//! The heart of the runtime: per-thread event logs, the call trees and traces built from them, and the life
 //! cycle of a measurement.
 //!
 //! Probes and adapters append events through [`Thread`]; nothing here knows MPI or OpenMP calls.
@@ -12,18 +12,21 @@ mod event;
 mod experiment;
 pub mod functions;
 mod heap;
+mod interner;
 mod job;
 mod location;
 pub mod log;
 mod messages;
 mod regions;
+mod results;
 mod session;
 mod snapshot;
 mod team;
 mod thread;
+pub mod trace;
 
 pub use containment::contain;
-pub use event::Event;
+pub use event::{Event, Record};
 pub use heap::Heap;
 pub use job::{StartupFailed, finish_job, finish_process, join_job};
 pub use messages::warn;

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 
-use rustc_hash::FxHashMap;
 use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
 
+use crate::interner::Interner;
 use crate::{contain, lock};
 
 pub static THREADS: StaticRegion =
@@ -13,34 +13,24 @@ pub static THREADS: StaticRegion =
 pub static COLLAPSE: StaticRegion =
     StaticRegion::new("COLLAPSE", "", Paradigm::User, Role::Unknown);
 
-#[derive(Default)]
-struct Table {
-    regions: Vec<Region>,
-    ids: FxHashMap<Region, RegionId>,
-}
-
-static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+static TABLE: LazyLock<Mutex<Interner<Region>>> = LazyLock::new(Mutex::default);
 
 /// Gives equal regions the same id.
 pub fn define(region: Region) -> RegionId {
-    let Table { regions, ids } = &mut *lock(&TABLE);
-    *ids.entry(region).or_insert_with_key(|region| {
-        regions.push(region.clone());
-        RegionId(regions.len() as u32 - 1)
-    })
+    RegionId(lock(&TABLE).number(region))
 }
 
 pub fn get(id: RegionId) -> Region {
-    lock(&TABLE).regions[id.index()].clone()
+    lock(&TABLE).items[id.index()].clone()
 }
 
 /// Replaces a region with a better-described form of itself.
 pub fn refine(id: RegionId, region: Region) {
-    lock(&TABLE).regions[id.index()] = region;
+    lock(&TABLE).items[id.index()] = region;
 }
 
 pub fn all() -> Vec<Region> {
-    lock(&TABLE).regions.clone()
+    lock(&TABLE).items.clone()
 }
 
 /// A region that an adapter knows at compile time, and that is defined on first use.

@@ -8,7 +8,7 @@ use scorep_filter::Filter;
 
 use crate::containment::CancellationOff;
 use crate::log::{self, Muted, layout::DISABLED};
-use crate::{clock, contain, job, location, messages, snapshot};
+use crate::{clock, contain, job, location, messages, snapshot, trace};
 
 struct Session {
     settings: Settings,
@@ -50,7 +50,7 @@ fn begin() -> Result<(), String> {
         .map(Filter::load_with_text)
         .transpose()
         .map_err(|error| error.to_string())?;
-    let origin = clock::Origin::start(settings.timer == "tsc");
+    let origin = clock::Origin::start(settings.timer);
     let session = SESSION.get_or_init(|| Session {
         settings,
         filter,
@@ -58,11 +58,14 @@ fn begin() -> Result<(), String> {
         process_id: std::process::id(),
     });
     snapshot::describe_program(&session.settings);
+    if session.settings.enable_tracing {
+        trace::switch_on();
+    }
     job::begin(&session.settings)?;
     location::initialise();
     // SAFETY: the handler only stores two words.
     unsafe { libc::pthread_atfork(None, None, Some(stop_in_child)) };
-    IS_RUNNING.store(session.settings.enable_profiling, Ordering::Release);
+    IS_RUNNING.store(session.settings.records_anything(), Ordering::Release);
     Ok(())
 }
 

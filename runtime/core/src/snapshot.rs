@@ -11,7 +11,7 @@ use scorep_model::{
 };
 
 use crate::location::Location;
-use crate::{functions, location, regions, session, thread};
+use crate::{functions, location, regions, session, thread, trace};
 
 static PROGRAM: OnceLock<Program> = OnceLock::new();
 
@@ -34,15 +34,33 @@ pub fn describe_program(settings: &Settings) {
     PROGRAM.get_or_init(|| Program { path: path.to_string_lossy().into(), arguments });
 }
 
-/// What was measured since the last call. Other threads may go on meanwhile.
+/// `None` before [`describe_program`].
+pub fn program() -> Option<&'static Program> {
+    PROGRAM.get()
+}
+
+/// What was measured since the last call. Other threads may go on meanwhile. The trace ends here.
 pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
     let mut locations = Vec::new();
     let mut collapsed_depth = None;
-    for location in location::all() {
-        let mut recorder = location.lock();
-        locations.push(recorder.take_location(own.is_some_and(|own| std::ptr::eq(own, location))));
-        collapsed_depth = collapsed_depth.max(recorder.deepest_collapsed());
+    let dropped_events = thread::take_dropped_events();
+    if dropped_events != 0 {
+        trace::note_lost_events();
     }
+    let trace = trace::finish(|| {
+        let mut tracers = Vec::new();
+        // The main thread goes last, since its end is the program's.
+        for location in location::all().into_iter().rev() {
+            let mut recorder = location.lock();
+            let is_own = own.is_some_and(|own| std::ptr::eq(own, location));
+            locations.push(recorder.take_location(is_own));
+            tracers.extend(recorder.end_trace());
+            collapsed_depth = collapsed_depth.max(recorder.deepest_collapsed());
+        }
+        locations.reverse();
+        tracers.reverse();
+        tracers
+    });
     locations.retain(|location| location.kind == ThreadKind::Main || location.call_paths.len() > 1);
     let process = Process {
         rank,
@@ -54,13 +72,13 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
     let notes = Notes {
         throttled: functions::throttled_regions(),
         unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
-        dropped_events: thread::take_dropped_events(),
+        dropped_events,
         collapsed_depth: collapsed_depth.map(|depth| depth as u64),
     };
-    Some(Part { process, regions: regions::all(), locations, notes })
+    Some(Part { process, regions: regions::all(), locations, notes, trace })
 }
 
-fn host_name() -> String {
+pub fn host_name() -> String {
     let mut name = [0u8; 256];
     // SAFETY: the length leaves the last zero in place.
     unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };

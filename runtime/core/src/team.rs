@@ -8,6 +8,7 @@ use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source, Thread
 
 use crate::containment::is_inside;
 use crate::log::{Kind, Slot};
+use crate::trace::{self, Roster};
 use crate::{Thread, arch, clock, contain, functions};
 
 /// A directive in the program, told apart by an address within its code.
@@ -48,6 +49,8 @@ struct Shared {
     end: AtomicU64,
     /// The team that the master led before this one.
     outer: Option<Team>,
+    /// Only the trace needs it.
+    roster: Option<Arc<Roster>>,
 }
 
 impl Team {
@@ -75,21 +78,30 @@ impl Team {
                     region
                 }
             };
-            let fork_point = recorder.fork(region, stack);
+            let roster = trace::is_on().then(Arc::<Roster>::default);
+            let fork_point = recorder.fork(region, roster.clone(), stack);
             let end = AtomicU64::new(Self::RUNNING);
-            let team =
-                Self(Arc::new(Shared { fork_point, region, end, outer: log.led_team.take() }));
+            let team = Self(Arc::new(Shared {
+                fork_point,
+                region,
+                end,
+                outer: log.led_team.take(),
+                roster,
+            }));
             log.led_team.set(Some(team.clone()));
             team
         })
     }
 
-    /// Enters the region on a worker, until the master ends the team. The master is number 0.
-    pub fn join(&self, number: u32) {
-        let kind = || Some(ThreadKind::OpenMp(self.numbers_of(number)));
-        if number != 0
-            && let Some(thread) = Thread::current_or_adopt(kind)
-        {
+    /// Every member calls this as it starts, the master as number 0. A worker is then in the
+    /// region until the master ends the team.
+    pub fn join(&self, number: u32, size: u32) {
+        let thread = Thread::current_or_adopt(|| Some(ThreadKind::OpenMp(self.numbers_of(number))));
+        if let Some(roster) = &self.0.roster {
+            let location = thread.map(|thread| thread.log().location.index);
+            contain(|| roster.arrive(number, size, location));
+        }
+        if let Some(thread) = thread.filter(|_| number != 0) {
             let reference = Arc::into_raw(self.0.clone()) as usize;
             thread.append(Slot::new(Kind::JoinTeam, number as usize, reference));
         }
@@ -100,6 +112,9 @@ impl Team {
         let Some(thread) = Thread::current() else { return };
         let Some(team) = thread.log().led_team.take() else { return };
         team.0.end.store(clock::now(), Relaxed);
+        if let Some(roster) = &team.0.roster {
+            contain(|| roster.close());
+        }
         thread.append(Slot::new(Kind::EndTeam, 0, 0));
         thread.log().led_team.set(team.0.outer.clone());
     }
@@ -111,9 +126,10 @@ impl Team {
 
     /// # Safety
     /// `token` is from a team that its master has not yet ended.
-    pub unsafe fn join_by_token(token: *const c_void, number: u32) {
+    pub unsafe fn join_by_token(token: *const c_void, number: u32, size: u32) {
         // SAFETY: the master's reference keeps the team alive, and this one is never dropped.
-        std::mem::ManuallyDrop::new(Self(unsafe { Arc::from_raw(token.cast()) })).join(number);
+        std::mem::ManuallyDrop::new(Self(unsafe { Arc::from_raw(token.cast()) }))
+            .join(number, size);
     }
 
     /// # Safety
@@ -129,6 +145,10 @@ impl Team {
 
     pub(crate) fn region(&self) -> RegionId {
         self.0.region
+    }
+
+    pub(crate) fn roster(&self) -> Option<Arc<Roster>> {
+        self.0.roster.clone()
     }
 
     pub(crate) fn end(&self) -> u64 {

@@ -19,7 +19,14 @@ type Fork = unsafe extern "C-unwind" fn(
     usize,
     usize,
 ) -> usize;
-type ThreadNumber = unsafe extern "C" fn() -> c_int;
+type Query = unsafe extern "C" fn() -> c_int;
+
+/// What a member asks libgomp about its team.
+#[derive(Clone, Copy)]
+struct Queries {
+    number: Query,
+    size: Query,
+}
 
 /// One intercepted function. `runtime/stubs/adapters/openmp.c` lays this out.
 #[repr(C)]
@@ -31,7 +38,7 @@ pub struct EntryPoint {
     reports_itself: AtomicBool,
 }
 
-static THREAD_NUMBER: OnceLock<ThreadNumber> = OnceLock::new();
+static QUERIES: OnceLock<Queries> = OnceLock::new();
 
 impl EntryPoint {
     fn name(&self) -> &CStr {
@@ -68,9 +75,13 @@ impl EntryPoint {
             let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
             if libc::dladdr(real, library.as_mut_ptr()) != 0 {
                 let library = library.assume_init().dli_fname;
-                let number = symbol_in(library, c"omp_get_thread_num");
-                if symbol_in(library, c"__kmpc_fork_call").is_null() && !number.is_null() {
-                    THREAD_NUMBER.get_or_init(|| transmute::<*mut c_void, ThreadNumber>(number));
+                let query =
+                    |name| transmute::<*mut c_void, Option<Query>>(symbol_in(library, name));
+                let queries = query(c"omp_get_thread_num").zip(query(c"omp_get_num_threads"));
+                if symbol_in(library, c"__kmpc_fork_call").is_null()
+                    && let Some((number, size)) = queries
+                {
+                    QUERIES.get_or_init(|| Queries { number, size });
                 } else {
                     self.reports_itself.store(true, Relaxed);
                 }
@@ -101,14 +112,14 @@ struct Work {
     body: Body,
     data: *mut c_void,
     team: Team,
-    thread_number: ThreadNumber,
+    queries: Queries,
 }
 
 unsafe extern "C-unwind" fn run_member(work: *mut c_void) {
     // SAFETY: the master keeps the `Work` until the whole team is done; the rest is libgomp's own call.
     unsafe {
         let work = &*work.cast::<Work>();
-        work.team.join((work.thread_number)() as u32);
+        work.team.join((work.queries.number)() as u32, (work.queries.size)() as u32);
         (work.body)(work.data);
     }
 }
@@ -124,16 +135,17 @@ pub unsafe extern "C-unwind" fn scorep_gomp_fork(
 ) -> usize {
     let real = entry.real();
     // The outlined body has the directive's line; the call that starts it often has a neighbour's.
-    let measured = THREAD_NUMBER.get().filter(|_| !entry.reports_itself.load(Relaxed)).and_then(
-        |&thread_number| Some((Team::fork(crate::parallel_at(body as usize))?, thread_number)),
-    );
+    let measured = QUERIES
+        .get()
+        .filter(|_| !entry.reports_itself.load(Relaxed))
+        .and_then(|&queries| Some((Team::fork(crate::parallel_at(body as usize))?, queries)));
     // SAFETY: the caller's contract, and `run_member` makes the call that libgomp would have made.
     unsafe {
-        let Some((team, thread_number)) = measured else {
+        let Some((team, queries)) = measured else {
             return real(body, data, a, b, c, d, e, f);
         };
         let reductions = if entry.name() == c"GOMP_parallel_reductions" { *data.cast() } else { 0 };
-        let mut work = Work { reductions, body, data, team, thread_number };
+        let mut work = Work { reductions, body, data, team, queries };
         let result = real(run_member, (&raw mut work).cast(), a, b, c, d, e, f);
         Team::end_innermost();
         result

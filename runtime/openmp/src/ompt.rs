@@ -80,7 +80,7 @@ extern "C" fn on_implicit_task(
     endpoint: c_int,
     parallel: Option<&Data>,
     _task: *mut Data,
-    _team_size: c_uint,
+    team_size: c_uint,
     number: c_uint,
     _flags: c_int,
 ) {
@@ -88,6 +88,6 @@ extern "C" fn on_implicit_task(
         && let Some(&token) = parallel.filter(|token| !token.is_null())
     {
         // SAFETY: `on_parallel_begin` stored the token, and a team cannot end before its members begin.
-        unsafe { Team::join_by_token(token, number) };
+        unsafe { Team::join_by_token(token, number, team_size) };
     }
 }

@@ -6,7 +6,7 @@ use scorep_model::{RegionId, Transport};
 
 use super::job::{merge, merge_to, own_part, run};
 use super::parts::{call_path, function, job, matrix, one_visit, part};
-use crate::profile::write_in_blocks;
+use crate::job::write_in_blocks;
 use crate::{Error, broadcast};
 
 #[test]

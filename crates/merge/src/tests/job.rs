@@ -7,7 +7,7 @@ use std::thread;
 use cubex::Profile;
 use scorep_model::{Part, Transport, TransportError};
 
-use crate::profile::write_in_blocks;
+use crate::job::write_in_blocks;
 use crate::{Error, Summary};
 
 pub struct Rank {

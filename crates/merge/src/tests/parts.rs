@@ -45,6 +45,7 @@ pub fn part(rank: Option<u32>, regions: &[Region]) -> Part {
         regions: [&[program], regions].concat(),
         locations: vec![Location { kind: ThreadKind::Main, call_paths }],
         notes: Notes::default(),
+        trace: None,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What is written and said once the profile is there.
+//! What is written and said once the results are there.
 
 use std::path::Path;
 
@@ -10,14 +10,20 @@ use crate::messages;
 /// A generated filter may hold thousands of patterns for functions that a run never calls.
 const LISTED_PATTERNS: usize = 10;
 
-pub fn conclude(profile: &Path, summary: &Summary, settings: &Settings) {
+pub fn conclude(
+    profile: Option<&Path>,
+    trace: Option<&Path>,
+    summary: &Summary,
+    settings: &Settings,
+) {
+    let Some(result) = profile.or(trace) else { return };
     if !summary.throttled.is_empty() {
-        write_throttled_filter(&profile.with_file_name("throttled.filter"), summary);
+        write_throttled_filter(&result.with_file_name("throttled.filter"), summary);
     }
     if !summary.unmatched_patterns.is_empty() {
         messages::warn(unmatched(&summary.unmatched_patterns));
     }
-    if let Some(depth) = summary.collapsed_depth {
+    if let Some(depth) = summary.collapsed_depth.filter(|_| profile.is_some()) {
         messages::warn(format_args!(
             "calls nested deeper than {} are folded into COLLAPSE\n  cause: the call stack reached a depth of {depth}\n  \
              help: set SCOREP_PROFILING_MAX_CALLPATH_DEPTH={depth} to keep them apart",
@@ -25,8 +31,11 @@ pub fn conclude(profile: &Path, summary: &Summary, settings: &Settings) {
         ));
     }
     let working_directory = std::env::current_dir().unwrap_or_default();
-    let shown = profile.strip_prefix(working_directory).unwrap_or(profile).to_string_lossy();
+    let shown = result.strip_prefix(working_directory).unwrap_or(result).to_string_lossy();
     let mut line = format!("results in {shown}");
+    if let Some(name) = profile.and(trace).and_then(Path::file_name) {
+        line += &format!(" and {}", name.display());
+    }
     match summary.throttled.len() {
         0 => {}
         1 => line += "; 1 function throttled (see throttled.filter)",
@@ -35,7 +44,8 @@ pub fn conclude(profile: &Path, summary: &Summary, settings: &Settings) {
     if summary.dropped_events != 0 {
         line += &format!("; {} events of signal handlers lost", summary.dropped_events);
     }
-    messages::inform(format_args!("{line}; next: scorep-score -r {}", shell_words::quote(&shown)));
+    let command = if profile.is_some() { "scorep-score -r" } else { "otf2-print" };
+    messages::inform(format_args!("{line}; next: {command} {}", shell_words::quote(&shown)));
 }
 
 fn write_throttled_filter(path: &Path, summary: &Summary) {

@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use scorep_config::Settings;
 
 pub use self::conclusion::conclude;
-use crate::messages;
+use crate::{messages, snapshot};
 
+#[derive(Clone)]
 pub struct Experiment {
     path: PathBuf,
-    /// The directory's inode, if this process made it.
+    /// The directory's inode, if this process can see it.
     inode: Option<u64>,
 }
 
@@ -24,7 +25,7 @@ impl Experiment {
     /// of a job does this, so it also gives the advice on settings.
     pub fn create(settings: &Settings, start_directory: &Path) -> Result<Option<Self>, String> {
         settings.near_misses().into_iter().chain(settings.unsupported()).for_each(messages::warn);
-        if !settings.enable_profiling && !settings.force_cfg_files {
+        if !settings.records_anything() && !settings.force_cfg_files {
             return Ok(None);
         }
         let path = match &settings.experiment_directory {
@@ -43,12 +44,20 @@ impl Experiment {
                 path.display()
             ));
         }
-        let inode = fs::metadata(&path).ok().map(|metadata| metadata.ino());
-        Ok(Some(Self { path, inode }))
+        Ok(Some(Self::at(path)))
     }
 
-    pub fn of_another_rank(path: PathBuf) -> Self {
-        Self { path, inode: None }
+    /// The directory that exists at `path`.
+    pub fn at(path: PathBuf) -> Self {
+        let inode = fs::metadata(&path).ok().map(|metadata| metadata.ino());
+        Self { path, inode }
+    }
+
+    /// A name beside the directory that is yet to be made, and that no other process uses.
+    pub fn provisional_path(settings: &Settings, start_directory: &Path) -> PathBuf {
+        let name = settings.experiment_directory.as_deref().unwrap_or(Path::new("scorep"));
+        let own = format!(".scorep-{}-{}", snapshot::host_name(), std::process::id());
+        start_directory.join(name).with_file_name(own)
     }
 
     pub fn path(&self) -> &Path {
@@ -58,6 +67,11 @@ impl Experiment {
     pub fn profile_path(&mut self, settings: &Settings) -> PathBuf {
         self.follow_rename();
         self.path.join(format!("{}.cubex", settings.profiling_base_name))
+    }
+
+    pub fn trace_anchor(&mut self) -> PathBuf {
+        self.follow_rename();
+        self.path.join("traces.otf2")
     }
 
     /// A later run that was given the same name has moved our directory aside, and must keep its own.

@@ -21,7 +21,14 @@ fn manifest(settings: &Settings) -> String {
         (settings.filtering_file.is_some(), "scorep.filter", "a copy of the filter"),
         (settings.enable_profiling, &profile, "the call-path profile, once the run has ended"),
         (
-            settings.enable_profiling && settings.throttle,
+            settings.enable_tracing,
+            "traces.otf2",
+            "the file to open the trace by, once the run has ended",
+        ),
+        (settings.enable_tracing, "traces.def", "the trace's definitions"),
+        (settings.enable_tracing, "traces/", "the trace's events, by thread"),
+        (
+            settings.records_anything() && settings.throttle,
             "throttled.filter",
             "a filter for the functions that were throttled, if any",
         ),

@@ -4,11 +4,14 @@
 //! throttling switches entries off first. So frames are matched by stack pointer, called depth
 //! here. It falls as calls nest.
 
+use std::sync::Arc;
+
 use scorep_model::{CallPath, RegionId, Values};
 
 use super::call_tree::CallTree;
 use super::site_cache::{SiteCache, UseId};
 use crate::functions::{Function, Probe};
+use crate::trace::{Role, Roster, Tracer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FrameKind {
@@ -19,6 +22,13 @@ pub enum FrameKind {
     LedTeam,
     /// A parallel region on a worker, which the tree has grafted under the master's path.
     JoinedTeam,
+}
+
+impl FrameKind {
+    #[inline(always)]
+    fn is_team(self) -> bool {
+        matches!(self, Self::LedTeam | Self::JoinedTeam)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,13 +47,14 @@ pub struct CallStack {
     innermost: usize,
     pub sites: SiteCache,
     pub tree: CallTree,
+    pub tracer: Option<Tracer>,
 }
 
 impl CallStack {
     const EMPTY: usize = usize::MAX;
 
-    pub fn new(tree: CallTree) -> Self {
-        Self { frames: Vec::new(), innermost: Self::EMPTY, sites: SiteCache::new(), tree }
+    pub fn new(tree: CallTree, tracer: Option<Tracer>) -> Self {
+        Self { frames: Vec::new(), innermost: Self::EMPTY, sites: SiteCache::new(), tree, tracer }
     }
 
     #[inline(always)]
@@ -56,6 +67,9 @@ impl CallStack {
         self.frames.push(Frame { depth, start, region, kind, is_pinned: false });
         self.innermost = depth;
         self.tree.enter(region);
+        if let Some(tracer) = self.tracer.as_mut().filter(|_| !kind.is_team()) {
+            tracer.enter(start, region);
+        }
     }
 
     #[inline(always)]
@@ -64,6 +78,9 @@ impl CallStack {
         self.innermost = self.frames.last().map_or(Self::EMPTY, |caller| caller.depth);
         let ticks = time.saturating_sub(frame.start);
         Self::close_in(&mut self.tree, &frame, ticks);
+        if let Some(tracer) = &mut self.tracer {
+            Self::leave_in(tracer, &frame, time);
+        }
         if let FrameKind::Function(id) = frame.kind {
             let used = self.sites.get(id);
             used.heat.add_visit(ticks, used.function);
@@ -75,6 +92,15 @@ impl CallStack {
         tree.leave(ticks);
         if frame.kind == FrameKind::JoinedTeam {
             tree.end_graft();
+        }
+    }
+
+    #[inline(always)]
+    fn leave_in(tracer: &mut Tracer, frame: &Frame, time: u64) {
+        if frame.kind.is_team() {
+            tracer.end_team(time, frame.region);
+        } else {
+            tracer.leave(time, frame.region);
         }
     }
 
@@ -191,6 +217,21 @@ impl CallStack {
         }
     }
 
+    /// There is a `roster` whenever the team is traced.
+    pub fn enter_team(
+        &mut self,
+        region: RegionId,
+        role: Role,
+        roster: Option<Arc<Roster>>,
+        time: u64,
+    ) {
+        let kind = if role == Role::Master { FrameKind::LedTeam } else { FrameKind::JoinedTeam };
+        self.enter_region(region, kind, None, time);
+        if let Some((tracer, roster)) = self.tracer.as_mut().zip(roster) {
+            tracer.begin_team(time, region, roster, role);
+        }
+    }
+
     pub fn leave_team(&mut self, kind: FrameKind, time: u64) {
         if let Some(position) = self.frames.iter().rposition(|frame| frame.kind == kind) {
             self.close_from(position, time);
@@ -211,6 +252,14 @@ impl CallStack {
 
     pub fn current_values(&mut self) -> &mut Values {
         self.tree.current_values()
+    }
+
+    /// Hands over the trace, with the open frames left at `time`.
+    pub fn end_trace(&mut self, time: u64) -> Option<Tracer> {
+        let mut tracer = self.tracer.take()?;
+        self.frames.iter().rev().for_each(|frame| Self::leave_in(&mut tracer, frame, time));
+        tracer.end(time);
+        Some(tracer)
     }
 
     /// Hands over the values up to `time`. Open frames stay open and count anew from there.

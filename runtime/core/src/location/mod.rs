@@ -23,11 +23,15 @@ use crate::{contain, lock, session};
 /// Ended threads keep a location each up to this many; later threads continue on those.
 const MAX_ENDED_PTHREADS: usize = 256;
 
-pub struct Location(Mutex<Recorder>);
+pub struct Location {
+    /// Counts the process's locations from 0.
+    pub index: u32,
+    recorder: Mutex<Recorder>,
+}
 
 impl Location {
     pub fn lock(&self) -> MutexGuard<'_, Recorder> {
-        lock(&self.0)
+        lock(&self.recorder)
     }
 }
 
@@ -36,17 +40,20 @@ struct Registry {
     /// Locations without a thread, oldest first.
     vacant: Vec<(ThreadKind, &'static Location)>,
     pthreads: u32,
+    has_reused: bool,
 }
 
 static REGISTRY: Mutex<Registry> =
-    Mutex::new(Registry { all: Vec::new(), vacant: Vec::new(), pthreads: 0 });
+    Mutex::new(Registry { all: Vec::new(), vacant: Vec::new(), pthreads: 0, has_reused: false });
 
 /// Its destructor tells us that a thread ends.
 static THREAD_END_KEY: OnceLock<libc::pthread_key_t> = OnceLock::new();
 
 impl Registry {
     fn create(&mut self, kind: ThreadKind) -> &'static Location {
-        let location = Box::leak(Box::new(Location(Mutex::new(Recorder::new(kind)))));
+        let index = self.all.len() as u32;
+        let recorder = Mutex::new(Recorder::new(index, kind));
+        let location = Box::leak(Box::new(Location { index, recorder }));
         self.all.push(location);
         location
     }
@@ -60,6 +67,7 @@ impl Registry {
             }
         };
         if let Some(index) = self.vacant.iter().position(|(vacant, _)| reusable(vacant)) {
+            self.has_reused |= kind.is_none();
             return self.vacant.remove(index).1;
         }
         let kind = kind.unwrap_or_else(|| {
@@ -84,6 +92,11 @@ pub fn initialise() {
 
 pub fn all() -> Vec<&'static Location> {
     lock(&REGISTRY).all.clone()
+}
+
+/// Whether a plain thread has continued on an ended one's location.
+pub fn any_is_reused() -> bool {
+    lock(&REGISTRY).has_reused
 }
 
 /// Gives the calling thread a location and a log.

@@ -1,6 +1,7 @@
 //! Applies one thread's events to its call stack and tree.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use scorep_model::{Location, RegionId, ThreadKind, Values};
@@ -12,7 +13,8 @@ use crate::functions::{Function, Probe};
 use crate::log::{Kind, Reader, Slot};
 use crate::regions::THREADS;
 use crate::team::{ForkPoint, Team};
-use crate::{Event, clock, session};
+use crate::trace::{self, Role, Roster, Tracer};
+use crate::{Event, clock, session, snapshot};
 
 /// More than this many sites per batch wait for the next one.
 const MAX_STRAY_RETURNS: usize = 64;
@@ -38,17 +40,20 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(kind: ThreadKind) -> Self {
+    pub fn new(index: u32, kind: ThreadKind) -> Self {
         let limit =
             session::settings().map_or(u64::MAX, |settings| settings.profiling_max_callpath_depth);
         let mut tree = CallTree::new(usize::try_from(limit).unwrap_or(usize::MAX));
+        let mut tracer = trace::is_on().then(|| Tracer::new(index, kind.clone())).flatten();
         if kind != ThreadKind::Main {
             tree.begin_graft(&[THREADS.id()]);
+        } else if let Some((tracer, program)) = tracer.as_mut().zip(snapshot::program()) {
+            tracer.begin_program(program);
         }
         Self {
             kind,
             reader: None,
-            stack: CallStack::new(tree),
+            stack: CallStack::new(tree, tracer),
             signal_stack: SignalStack::default(),
             time: session::start_time(),
             last_taken: None,
@@ -62,6 +67,7 @@ impl Recorder {
 
     pub fn attach(&mut self, reader: Reader) {
         self.reader = Some(reader);
+        self.stack.tracer.iter_mut().for_each(Tracer::attach);
     }
 
     /// Ends the calling thread's use of this location.
@@ -84,6 +90,7 @@ impl Recorder {
 
     fn apply_published(&mut self, on_own_thread: bool) {
         let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
+        self.stack.tracer.iter_mut().for_each(Tracer::resume);
         self.signal_stack.begin_batch(on_own_thread);
         self.team_end = self.joined_team.as_ref().map_or(Team::RUNNING, Team::end);
         while let Some(slot) = records.next_slot() {
@@ -96,11 +103,18 @@ impl Recorder {
                 _ => self.apply(slot, None),
             }
         }
+        self.show_stall(on_own_thread);
+    }
+
+    fn show_stall(&mut self, on_own_thread: bool) {
+        let until = self.stack.tracer.as_mut().and_then(|tracer| tracer.show_stall(on_own_thread));
+        self.time = self.time.max(until.unwrap_or(0));
     }
 
     /// Applies an event of the calling thread that did not go through its log.
     pub fn apply_own(&mut self, slot: Slot, payload: Option<Event>) {
         self.apply(slot, payload);
+        self.show_stall(true);
         self.reader.iter().for_each(Reader::heed_all_returns);
     }
 
@@ -155,12 +169,12 @@ impl Recorder {
     }
 
     fn apply_payload(&mut self, event: Event) {
-        match event {
-            Event::Transfer { sent, received } => {
-                let values = self.stack.current_values();
-                values.bytes_sent = values.bytes_sent.saturating_add(sent);
-                values.bytes_received = values.bytes_received.saturating_add(received);
-            }
+        let (sent, received) = event.bytes();
+        let values = self.stack.current_values();
+        values.bytes_sent = values.bytes_sent.saturating_add(sent);
+        values.bytes_received = values.bytes_received.saturating_add(received);
+        if let (Some(tracer), Event::Record(record)) = (&mut self.stack.tracer, event) {
+            tracer.record(self.time, record);
         }
     }
 
@@ -213,7 +227,12 @@ impl Recorder {
     }
 
     /// Enters a parallel region as its master, and tells the workers where it stands.
-    pub fn fork(&mut self, region: RegionId, stack: usize) -> &'static ForkPoint {
+    pub fn fork(
+        &mut self,
+        region: RegionId,
+        roster: Option<Arc<Roster>>,
+        stack: usize,
+    ) -> &'static ForkPoint {
         self.catch_up();
         self.advance_to(clock::now());
         let depth = self.depth_of(stack);
@@ -227,7 +246,7 @@ impl Recorder {
             known.push(point);
             point
         });
-        self.stack.enter_region(region, FrameKind::LedTeam, None, self.time);
+        self.stack.enter_team(region, Role::Master, roster, self.time);
         self.thread_numbers.push(0);
         point
     }
@@ -235,7 +254,7 @@ impl Recorder {
     fn join_team(&mut self, team: Team, number: u32) {
         self.leave_joined_team();
         self.stack.tree.begin_graft(&team.fork_point().path);
-        self.stack.enter_region(team.region(), FrameKind::JoinedTeam, None, self.time);
+        self.stack.enter_team(team.region(), Role::Worker, team.roster(), self.time);
         self.thread_numbers.extend(&team.fork_point().thread_numbers);
         self.thread_numbers.push(number);
         self.team_end = team.end();
@@ -273,6 +292,15 @@ impl Recorder {
             };
         }
         Location { kind: self.kind.clone(), call_paths }
+    }
+
+    /// Hands over the trace, which ends where [`Self::take_location`] has just stopped.
+    pub fn end_trace(&mut self) -> Option<Tracer> {
+        self.stack.end_trace(self.time).filter(Tracer::has_events)
+    }
+
+    pub fn discard_trace(&mut self) {
+        self.stack.tracer.take().into_iter().for_each(Tracer::discard);
     }
 
     pub fn deepest_collapsed(&self) -> Option<usize> {

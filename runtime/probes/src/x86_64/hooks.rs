@@ -154,7 +154,8 @@ unsafe extern "C" fn read_system_clock() {
         ".endr",
         "sub rsp, 16",
         "and rsp, -16",
-        "mov edi, {clock}",
+        "mov rdi, qword ptr [rip + {clock}@GOTPCREL]",
+        "mov edi, [rdi]",
         "mov rsi, rsp",
         "call qword ptr [rip + {clock_gettime}]",
         "imul rax, [rsp], 1000000000",
@@ -164,7 +165,7 @@ unsafe extern "C" fn read_system_clock() {
         "pop \\register",
         ".endr",
         "ret",
-        clock = const clock::SYSTEM_CLOCK,
+        clock = sym clock::SYSTEM_CLOCK,
         clock_gettime = sym CLOCK_GETTIME,
     )
 }

@@ -1,0 +1,118 @@
+//! Groups, and the communicators of MPI and of thread teams, which share one series of ids.
+
+use otf2::definitions::{Comm, Group, InterComm};
+use otf2::{CommFlags, CommRef, GroupFlags, GroupRef, GroupType};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scorep_model::{Communicator, Members, Paradigm, Ranks, SharedKey, location_id};
+
+use super::catalogue::Catalogue;
+use super::system::System;
+use crate::vocabulary;
+
+pub struct Communicators<'a> {
+    system: &'a System,
+    groups: u32,
+    /// Those whose group of all locations is defined.
+    paradigms: FxHashSet<Paradigm>,
+    by_ranks: FxHashMap<Ranks, GroupRef>,
+    count: u32,
+    by_key: FxHashMap<SharedKey, CommRef>,
+}
+
+impl<'a> Communicators<'a> {
+    pub fn new(catalogue: &mut Catalogue, system: &'a System) -> Self {
+        let mut communicators = Self {
+            system,
+            groups: 0,
+            paradigms: FxHashSet::default(),
+            by_ranks: FxHashMap::default(),
+            count: 0,
+            by_key: FxHashMap::default(),
+        };
+        if !system.main_threads.is_empty() {
+            communicators.define_locations_of(catalogue, Paradigm::Mpi);
+        }
+        communicators
+    }
+
+    pub fn define_mpi(&mut self, catalogue: &mut Catalogue, defined: &Communicator) -> CommRef {
+        let id = self.next_id();
+        // A process defines a parent before its children, so the job does too.
+        let parent = defined.parent.and_then(|key| self.by_key.get(&key).copied());
+        let parent = parent.unwrap_or(CommRef::UNDEFINED);
+        let (name, flags) = (catalogue.string(&defined.name), CommFlags::CREATE_DESTROY_EVENTS);
+        self.by_key.insert(defined.key, id);
+        let group = match &defined.members {
+            Members::Each => {
+                self.group(catalogue, "", Paradigm::Mpi, GroupType::COMM_SELF, Vec::new())
+            }
+            Members::Group(ranks) => self.mpi_group(catalogue, ranks),
+            Members::Groups(one, other) => {
+                let (group_a, group_b) =
+                    (self.mpi_group(catalogue, one), self.mpi_group(catalogue, other));
+                catalogue.add(InterComm { id, name, group_a, group_b, common: parent, flags });
+                return id;
+            }
+        };
+        catalogue.add(Comm { id, name, group, parent, flags });
+        id
+    }
+
+    pub fn define_team(
+        &mut self,
+        catalogue: &mut Catalogue,
+        paradigm: Paradigm,
+        rank: Option<u32>,
+        locations: &[u32],
+    ) -> CommRef {
+        self.define_locations_of(catalogue, paradigm);
+        let position = |&index| self.system.threads.binary_search(&location_id(rank, index)).ok();
+        let members = locations.iter().filter_map(position).map(|at| at as u64).collect();
+        let group = self.group(catalogue, "", paradigm, GroupType::COMM_GROUP, members);
+        let (id, name) = (self.next_id(), catalogue.string(""));
+        catalogue.add(Comm { id, name, group, parent: CommRef::UNDEFINED, flags: CommFlags::NONE });
+        id
+    }
+
+    fn next_id(&mut self) -> CommRef {
+        self.count += 1;
+        CommRef(self.count - 1)
+    }
+
+    /// The members of the paradigm's other groups are positions in this one.
+    fn define_locations_of(&mut self, catalogue: &mut Catalogue, paradigm: Paradigm) {
+        if self.paradigms.insert(paradigm) {
+            let (name, members) = match paradigm {
+                Paradigm::Mpi => ("", &self.system.main_threads),
+                Paradigm::OpenMp => ("OpenMP", &self.system.threads),
+                _ => ("PTHREAD", &self.system.threads),
+            };
+            self.group(catalogue, name, paradigm, GroupType::COMM_LOCATIONS, members.clone());
+        }
+    }
+
+    fn mpi_group(&mut self, catalogue: &mut Catalogue, ranks: &Ranks) -> GroupRef {
+        if let Some(&known) = self.by_ranks.get(ranks) {
+            return known;
+        }
+        let members = ranks.iter().map(u64::from).collect();
+        let id = self.group(catalogue, "", Paradigm::Mpi, GroupType::COMM_GROUP, members);
+        self.by_ranks.insert(ranks.clone(), id);
+        id
+    }
+
+    fn group(
+        &mut self,
+        catalogue: &mut Catalogue,
+        name: &str,
+        paradigm: Paradigm,
+        kind: GroupType,
+        members: Vec<u64>,
+    ) -> GroupRef {
+        let (id, name) = (GroupRef(self.groups), catalogue.string(name));
+        let paradigm = vocabulary::paradigm(paradigm).1;
+        catalogue.add(Group { id, name, members, kind, paradigm, flags: GroupFlags::NONE });
+        self.groups += 1;
+        id
+    }
+}

@@ -1,0 +1,100 @@
+//! The machine, its hosts, their processes and the locations in these.
+
+use otf2::definitions::{Location, LocationGroup, SystemTreeNode, SystemTreeNodeDomain};
+use otf2::{
+    LocationGroupRef, LocationGroupType, LocationRef, LocationType, SystemTreeDomain,
+    SystemTreeNodeRef,
+};
+use scorep_model::{ThreadKind, TracedLocation, location_id};
+
+use super::catalogue::Catalogue;
+use super::table::TracedProcess;
+use crate::reduce::Numbering;
+use crate::vocabulary;
+
+const MACHINE: SystemTreeNodeRef = SystemTreeNodeRef(0);
+
+pub struct System {
+    /// Of each rank of `MPI_COMM_WORLD`. Empty without MPI.
+    pub main_threads: Vec<u64>,
+    /// Of all processes, ascending.
+    pub threads: Vec<u64>,
+    /// The main threads of ranks that left no trace. Messages may still refer to them.
+    pub silent_locations: Vec<LocationRef>,
+}
+
+struct Member<'a> {
+    rank: Option<u32>,
+    host: &'a str,
+    locations: &'a [TracedLocation],
+}
+
+/// `world_size` is 0 without MPI.
+pub fn define(catalogue: &mut Catalogue, processes: &[TracedProcess], world_size: u32) -> System {
+    let silent_thread = [TracedLocation { index: 0, kind: ThreadKind::Main, events: 0 }];
+    let mut members: Vec<_> = processes
+        .iter()
+        .map(|it| Member {
+            rank: it.process.rank,
+            host: &it.process.host,
+            locations: &it.locations,
+        })
+        .collect();
+    let is_silent = |rank: &u32| {
+        processes.binary_search_by_key(&Some(*rank), |traced| traced.process.rank).is_err()
+    };
+    let silent: Vec<_> = (0..world_size).filter(is_silent).map(Some).collect();
+    members.extend(silent.iter().map(|&rank| Member {
+        rank,
+        host: "unknown",
+        locations: &silent_thread,
+    }));
+    members.sort_by_key(|member| member.rank);
+
+    let machine = processes.first().map_or("", |traced| &traced.process.machine);
+    let hosts = define_hosts(catalogue, machine, &members);
+    for ((id, member), parent) in (0..).zip(&members).zip(hosts) {
+        let name = catalogue.string(&vocabulary::process_name(member.rank));
+        let (kind, creator) = (LocationGroupType::PROCESS, LocationGroupRef::UNDEFINED);
+        catalogue.add(LocationGroup { id: LocationGroupRef(id), name, kind, parent, creator });
+    }
+    let mut threads = Vec::new();
+    for (group, member) in (0..).map(LocationGroupRef).zip(&members) {
+        for &TracedLocation { index, ref kind, events } in member.locations {
+            let id = LocationRef(location_id(member.rank, index));
+            let name = catalogue.string(&vocabulary::thread_name(kind));
+            catalogue.add(Location { id, name, kind: LocationType::CPU_THREAD, events, group });
+            threads.push(id.0);
+        }
+    }
+    threads.sort_unstable();
+    System {
+        main_threads: (0..world_size).map(|rank| location_id(Some(rank), 0)).collect(),
+        threads,
+        silent_locations: silent.iter().map(|&rank| LocationRef(location_id(rank, 0))).collect(),
+    }
+}
+
+/// Returns each member's host.
+fn define_hosts(
+    catalogue: &mut Catalogue,
+    machine: &str,
+    members: &[Member],
+) -> Vec<SystemTreeNodeRef> {
+    let mut define = |id, name: &str, class: &str, parent, domain| {
+        let (name, class) = (catalogue.string(name), catalogue.string(class));
+        catalogue.add(SystemTreeNode { id, name, class, parent });
+        catalogue.add(SystemTreeNodeDomain { node: id, domain });
+    };
+    define(MACHINE, machine, "machine", SystemTreeNodeRef::UNDEFINED, SystemTreeDomain::MACHINE);
+    let mut hosts = Numbering::default();
+    let host_of = |member: &Member<'_>| {
+        let (number, is_new) = hosts.number(member.host.to_owned());
+        let id = SystemTreeNodeRef(MACHINE.0 + 1 + number);
+        if is_new {
+            define(id, member.host, "node", MACHINE, SystemTreeDomain::SHARED_MEMORY);
+        }
+        id
+    };
+    members.iter().map(host_of).collect()
+}

@@ -1,0 +1,108 @@
+//! The definitions and processes that the ranks pass towards rank 0.
+
+use scorep_model::{Definition, Part, Process, SharedKey, TracedLocation};
+use serde::{Deserialize, Serialize};
+
+use crate::reduce::{Numbering, Table};
+
+/// What the global definitions need of a process.
+#[derive(Serialize, Deserialize)]
+pub struct TracedProcess {
+    pub process: Process,
+    pub locations: Vec<TracedLocation>,
+    /// On the first rank's clock.
+    pub start: u64,
+    pub end: u64,
+    pub lacks_events: bool,
+    pub reuses_locations: bool,
+    /// The length of its longest mapping table.
+    pub local_ids: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    /// The first that made the definition.
+    pub rank: Option<u32>,
+    pub definition: Definition,
+}
+
+/// Equal for entries that are one definition in the archive.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Content(Definition),
+    Key(SharedKey),
+    OfProcess(Option<u32>, Definition),
+}
+
+impl Entry {
+    fn identity(&self) -> Identity {
+        match &self.definition {
+            Definition::Communicator(communicator) => Identity::Key(communicator.key),
+            own @ Definition::Team { .. } => Identity::OfProcess(self.rank, own.clone()),
+            plain @ (Definition::Text(_) | Definition::Attribute { .. }) => {
+                Identity::Content(plain.clone())
+            }
+        }
+    }
+
+    /// Takes what only another process knows of the same object.
+    fn complete_from(&mut self, other: Self) {
+        if let (Definition::Communicator(known), Definition::Communicator(other)) =
+            (&mut self.definition, other.definition)
+            && known.name.is_empty()
+        {
+            known.name = other.name;
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct DefinitionTable {
+    numbering: Numbering<Identity>,
+    pub entries: Vec<Entry>,
+    /// By rank.
+    pub processes: Vec<TracedProcess>,
+}
+
+impl DefinitionTable {
+    /// Returns the index that each of the part's definitions has here.
+    pub fn add_part(&mut self, part: &Part) -> Vec<u32> {
+        let Some(trace) = &part.trace else { return Vec::new() };
+        let process = TracedProcess {
+            process: part.process.clone(),
+            locations: trace.locations.clone(),
+            // Readers may round the other way.
+            start: trace.corrected(trace.start).saturating_sub(1),
+            end: trace.corrected(trace.end).saturating_add(1),
+            lacks_events: trace.lacks_events,
+            reuses_locations: trace.reuses_locations,
+            local_ids: part.regions.len().max(2 * trace.definitions.len()),
+        };
+        let rank = part.process.rank;
+        let entries = trace.definitions.iter().map(|it| Entry { rank, definition: it.clone() });
+        self.absorb((entries.collect(), vec![process]))
+    }
+
+    fn insert(&mut self, entry: Entry) -> u32 {
+        let (index, is_new) = self.numbering.number(entry.identity());
+        if is_new {
+            self.entries.push(entry);
+        } else {
+            self.entries[index as usize].complete_from(entry);
+        }
+        index
+    }
+}
+
+impl Table for DefinitionTable {
+    type Message = (Vec<Entry>, Vec<TracedProcess>);
+
+    fn into_message(self) -> Self::Message {
+        (self.entries, self.processes)
+    }
+
+    fn absorb(&mut self, (entries, processes): Self::Message) -> Vec<u32> {
+        self.processes.extend(processes);
+        entries.into_iter().map(|entry| self.insert(entry)).collect()
+    }
+}

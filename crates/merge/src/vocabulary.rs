@@ -1,0 +1,56 @@
+//! How profile and trace spell the model's terms. Viewers and analysers go by these spellings.
+
+use otf2::RegionRole;
+use scorep_model::{Paradigm, Role, ThreadKind};
+
+/// Tools look at the start of it to learn which conventions hold.
+pub const CREATOR: &str = concat!("Score-P 9.0 (scorep-rs ", env!("CARGO_PKG_VERSION"), ")");
+
+pub fn process_name(rank: Option<u32>) -> String {
+    rank.map_or("Process".into(), |rank| format!("MPI Rank {rank}"))
+}
+
+pub fn thread_name(kind: &ThreadKind) -> String {
+    match kind {
+        ThreadKind::Main => "Master thread".into(),
+        ThreadKind::OpenMp(numbers) => {
+            let numbers: Vec<String> = numbers.iter().map(u32::to_string).collect();
+            format!("OMP thread {}", numbers.join(":"))
+        }
+        ThreadKind::Pthread(number) => format!("Pthread thread {number}"),
+    }
+}
+
+/// In the profile, and in the trace.
+pub fn paradigm(paradigm: Paradigm) -> (&'static str, otf2::Paradigm) {
+    match paradigm {
+        Paradigm::Measurement => ("measurement", otf2::Paradigm::MEASUREMENT_SYSTEM),
+        Paradigm::User => ("user", otf2::Paradigm::USER),
+        Paradigm::Compiler => ("compiler", otf2::Paradigm::COMPILER),
+        Paradigm::Mpi => ("mpi", otf2::Paradigm::MPI),
+        Paradigm::OpenMp => ("openmp", otf2::Paradigm::OPENMP),
+        Paradigm::Pthread => ("pthread", otf2::Paradigm::PTHREAD),
+    }
+}
+
+/// In the profile, and in the trace.
+pub fn role(role: Role) -> (&'static str, RegionRole) {
+    match role {
+        Role::Unknown => ("unknown", RegionRole::UNKNOWN),
+        Role::Artificial => ("artificial", RegionRole::ARTIFICIAL),
+        Role::Function => ("function", RegionRole::FUNCTION),
+        Role::Parallel => ("parallel", RegionRole::PARALLEL),
+        Role::PointToPoint => ("point2point", RegionRole::POINT2POINT),
+        Role::Barrier => ("barrier", RegionRole::BARRIER),
+        Role::OneToAll => ("one2all", RegionRole::COLL_ONE2ALL),
+        Role::AllToOne => ("all2one", RegionRole::COLL_ALL2ONE),
+        Role::AllToAll => ("all2all", RegionRole::COLL_ALL2ALL),
+        Role::OtherCollective => ("other collective", RegionRole::COLL_OTHER),
+        Role::Rma => ("rma", RegionRole::RMA),
+        Role::Atomic => ("atomic", RegionRole::ATOMIC),
+        Role::FileIo => ("file io", RegionRole::FILE_IO),
+        Role::FileIoMetadata => ("file io metadata", RegionRole::FILE_IO_METADATA),
+        Role::Allocate => ("allocate", RegionRole::ALLOCATE),
+        Role::Deallocate => ("deallocate", RegionRole::DEALLOCATE),
+    }
+}

@@ -1,0 +1,112 @@
+//! The files that a job leaves, and the steps by which all its ranks write them.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::time::Duration;
+
+use scorep_config::Settings;
+use scorep_merge::Merge;
+use scorep_model::{ClockOffset, Transport};
+
+use crate::experiment::{self, Experiment};
+use crate::log::Muted;
+use crate::trace::{self, Destination};
+use crate::{clock, messages, snapshot};
+
+/// The same on all ranks of a job, whatever their own settings: they take each step together.
+pub struct Results {
+    experiment: Experiment,
+    has_profile: bool,
+    has_trace: bool,
+    pub rank: Option<u32>,
+    first_offset: Option<ClockOffset>,
+}
+
+impl Results {
+    /// `None` if the settings ask for neither a profile nor a trace.
+    pub fn new(experiment: Experiment, settings: &Settings) -> Option<Self> {
+        let (has_profile, has_trace) = (settings.enable_profiling, settings.enable_tracing);
+        let results = Self { experiment, has_profile, has_trace, rank: None, first_offset: None };
+        settings.records_anything().then_some(results)
+    }
+
+    /// What rank 0 tells the others.
+    pub fn announcement(&self) -> Vec<u8> {
+        let path = self.experiment.path().as_os_str().as_bytes();
+        [&[self.has_profile.into(), self.has_trace.into()], path].concat()
+    }
+
+    pub fn announced(announcement: &[u8]) -> Option<Self> {
+        let (&[has_profile, has_trace], path) = announcement.split_first_chunk()?;
+        Some(Self {
+            experiment: Experiment::at(OsStr::from_bytes(path).into()),
+            has_profile: has_profile != 0,
+            has_trace: has_trace != 0,
+            rank: None,
+            first_offset: None,
+        })
+    }
+
+    /// Lets events flow into the experiment directory.
+    pub fn open(&self) {
+        if self.has_trace {
+            let (experiment, rank) = (self.experiment.clone(), self.rank);
+            trace::set_destination(Some(Destination::Experiment { experiment, rank }));
+        } else {
+            trace::discard();
+        }
+    }
+
+    pub fn join(&mut self, rank: u32, transport: &mut dyn Transport) {
+        self.rank = Some(rank);
+        self.open();
+        self.first_offset = self.measure_clock(transport);
+    }
+
+    fn measure_clock(&self, transport: &mut dyn Transport) -> Option<ClockOffset> {
+        if !self.has_trace || transport.size() == 1 {
+            return None;
+        }
+        scorep_merge::measure_clock_offset(transport, &clock::name(), clock::now)
+            .map_err(|cause| {
+                messages::warn(format_args!("cannot align the ranks' clocks\n  cause: {cause}"));
+            })
+            .ok()?
+    }
+
+    pub fn write(&mut self, transport: &mut dyn Transport, settings: &Settings, muted: &Muted) {
+        let Some(mut part) = snapshot::take(self.rank, muted.location()) else { return };
+        let last_offset = self.measure_clock(transport);
+        if let Some(trace) = &mut part.trace {
+            trace.clock_offsets.extend(self.first_offset.into_iter().chain(last_offset));
+        }
+        let parts = [part];
+        let Ok(Some(mut merge)) = Merge::begin(&parts, transport).map_err(messages::error) else {
+            return;
+        };
+        let is_written = |outcome: Result<(), _>| outcome.map_err(messages::error).is_ok();
+        let profile = Some(self.experiment.profile_path(settings))
+            .filter(|path| self.has_profile && is_written(merge.write_profile(path)));
+        let anchor = Some(self.experiment.trace_anchor())
+            .filter(|path| self.has_trace && is_written(merge.write_trace(path)));
+        if let Some(summary) = merge.summary() {
+            experiment::conclude(profile.as_deref(), anchor.as_deref(), summary, settings);
+        }
+    }
+
+    /// Keeps what the process did in the `overrun` since [`Self::write`].
+    pub fn write_late_part(mut self, overrun: Duration, settings: &Settings, muted: &Muted) {
+        let (rank, seconds) = (self.rank.unwrap_or(0), overrun.as_secs_f64());
+        let overran = format!("rank {rank} ran on for {seconds:.1} s after MPI_Finalize");
+        if !self.has_profile {
+            return messages::inform(format_args!("{overran}, where the trace ends"));
+        }
+        let Some(part) = snapshot::take(self.rank, muted.location()) else { return };
+        match scorep_merge::write_late_part(&self.experiment.profile_path(settings), &part) {
+            Ok(()) => messages::inform(format_args!(
+                "{overran}; that time is in a late part beside the profile, which our tools add to it"
+            )),
+            Err(error) => messages::error(error),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Where a location's encoded events go: to memory at first, and then straight to its file.
+//!
+//! The file is opened for each write, so that we hold no descriptor that the program could run
+//! short of, close or hand to a child.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use otf2::{ArchivePaths, LocationRef, Sink};
+use scorep_model::location_id;
+
+use crate::containment::CancellationOff;
+use crate::experiment::Experiment;
+use crate::{clock, lock, session, warn};
+
+#[derive(Clone)]
+pub enum Destination {
+    /// Before `MPI_Init` there is neither a rank nor a directory. Files start with this path.
+    Provisional(PathBuf),
+    Experiment {
+        experiment: Experiment,
+        rank: Option<u32>,
+    },
+}
+
+/// With a count of the changes, so that a file notices when it must move.
+static DESTINATION: Mutex<(u32, Option<Destination>)> = Mutex::new((0, None));
+/// Bytes that all locations together hold back.
+static HELD: AtomicU64 = AtomicU64::new(0);
+
+pub fn set_destination(destination: Option<Destination>) {
+    let mut current = lock(&DESTINATION);
+    *current = (current.0 + 1, destination);
+}
+
+impl Destination {
+    fn path(&mut self, index: u32) -> PathBuf {
+        match self {
+            Self::Provisional(start) => {
+                let mut path = start.clone().into_os_string();
+                path.push(format!("-{index}.evt"));
+                path.into()
+            }
+            Self::Experiment { experiment, rank } => ArchivePaths::new(experiment.trace_anchor())
+                .events(LocationRef(location_id(*rank, index))),
+        }
+    }
+}
+
+pub struct EventFile {
+    index: u32,
+    /// Offsets and bytes that wait in memory.
+    held: Vec<(u64, Box<[u8]>)>,
+    /// Where the file is, once it exists.
+    stored: Option<(u32, Destination)>,
+    has_failed: bool,
+    /// When the first write that the trace does not show yet began.
+    pub stalled_since: Option<u64>,
+}
+
+impl EventFile {
+    pub fn new(index: u32) -> Self {
+        Self { index, held: Vec::new(), stored: None, has_failed: false, stalled_since: None }
+    }
+
+    /// `SCOREP_TOTAL_MEMORY` says how long writing may be put off.
+    fn reserve(bytes: u64) -> bool {
+        let budget = session::settings().map_or(0, |settings| settings.total_memory);
+        HELD.fetch_update(Relaxed, Relaxed, |held| Some(held + bytes).filter(|&it| it <= budget))
+            .is_ok()
+    }
+
+    /// Writes what is held and then `piece`. Tells whether the file has all that it was given.
+    pub fn flush(&mut self, piece: Option<(u64, &[u8])>) -> bool {
+        let _cancellation = CancellationOff::new();
+        let held = std::mem::take(&mut self.held);
+        HELD.fetch_sub(held.iter().map(|(_, bytes)| bytes.len() as u64).sum(), Relaxed);
+        let pieces = held.iter().map(|(offset, bytes)| (*offset, &**bytes)).chain(piece);
+        if !self.has_failed
+            && let Err((path, cause)) = self.write(pieces)
+        {
+            self.has_failed = true;
+            super::note_lost_events();
+            report(&path, &cause);
+        }
+        !self.has_failed
+    }
+
+    fn write<'a>(
+        &mut self,
+        mut pieces: impl Iterator<Item = (u64, &'a [u8])>,
+    ) -> Result<(), (PathBuf, io::Error)> {
+        let (change, Some(mut destination)) = lock(&DESTINATION).clone() else { return Ok(()) };
+        let path = destination.path(self.index);
+        let mut write = || {
+            // Only the first write may create it: a file with a hole is worse than none.
+            let is_new = self.stored.is_none();
+            if self.stored.as_ref().is_none_or(|(stored_at, _)| *stored_at != change) {
+                make_directory_for(&path)?;
+                if let Some((_, former)) = &mut self.stored {
+                    move_file(&former.path(self.index), &path)?;
+                }
+                self.stored = Some((change, destination.clone()));
+            }
+            let file = File::options().write(true).create(is_new).truncate(is_new).open(&path)?;
+            pieces.try_for_each(|(offset, bytes)| file.write_all_at(bytes, offset))
+        };
+        write().map_err(|cause| (path.clone(), cause))
+    }
+
+    /// Forgets everything, as if nothing had been written.
+    pub fn remove(&mut self) {
+        self.has_failed = true;
+        self.flush(None);
+        if let Some((_, mut destination)) = self.stored.take() {
+            // Nothing depends on it, and a user who finds the file can delete it.
+            let _ = fs::remove_file(destination.path(self.index));
+        }
+        self.has_failed = false;
+    }
+}
+
+impl Sink for EventFile {
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) {
+        if self.stored.is_none() && !self.has_failed && Self::reserve(bytes.len() as u64) {
+            self.held.push((offset, bytes.into()));
+        } else if !self.has_failed {
+            self.stalled_since.get_or_insert_with(clock::now);
+            self.flush(Some((offset, bytes)));
+        }
+    }
+}
+
+fn make_directory_for(file: &Path) -> io::Result<()> {
+    match file.parent().map_or(Ok(()), fs::create_dir) {
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    match fs::rename(from, to) {
+        Err(cause) if cause.kind() == ErrorKind::CrossesDevices => {
+            fs::copy(from, to).and_then(|_| fs::remove_file(from))
+        }
+        outcome => outcome,
+    }
+}
+
+fn report(path: &Path, cause: &io::Error) {
+    static IS_REPORTED: AtomicBool = AtomicBool::new(false);
+    if !IS_REPORTED.swap(true, Relaxed) {
+        warn(format_args!(
+            "cannot write '{}', so the trace will lack events\n  cause: {}\n  \
+             help: set SCOREP_EXPERIMENT_DIRECTORY to a place with room that all ranks share",
+            path.display(),
+            cause.kind()
+        ));
+    }
+}

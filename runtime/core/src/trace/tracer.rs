@@ -1,0 +1,167 @@
+//! Encodes one location's events.
+
+use std::sync::Arc;
+
+use memmap2::MmapMut;
+use otf2::{Attribute, CommRef, EventWriter, NO_EXIT_STATUS, RegionRef, StringRef, Timestamp};
+use scorep_merge::EVENT_CHUNK;
+use scorep_model::{Definition, Program, RegionId, ThreadKind, TracedLocation};
+
+use super::definitions::attribute;
+use super::event_file::EventFile;
+use super::{Roster, define};
+use crate::{Record, clock, session};
+
+const OPENMP: otf2::Paradigm = otf2::Paradigm::OPENMP;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Master,
+    Worker,
+}
+
+struct TeamStart {
+    time: u64,
+    region: RegionId,
+    roster: Arc<Roster>,
+    role: Role,
+}
+
+pub struct Tracer {
+    /// A mapping of its own, since only the pages that events fill then cost memory.
+    writer: EventWriter<EventFile, MmapMut>,
+    index: u32,
+    kind: ThreadKind,
+    /// Of the thread that occupies the location.
+    thread_id: Option<Attribute>,
+    /// The teams that the thread is in, outermost first.
+    teams: Vec<(CommRef, Role)>,
+    /// A master forks before its team exists, so the records wait for [`Self::resume`].
+    forked: Option<TeamStart>,
+}
+
+impl Tracer {
+    pub fn new(index: u32, kind: ThreadKind) -> Option<Self> {
+        let buffer =
+            MmapMut::map_anon(EVENT_CHUNK.bytes()).inspect_err(|_| super::note_lost_events());
+        let writer = EventWriter::with_buffer(EventFile::new(index), buffer.ok()?);
+        Some(Self { writer, index, kind, thread_id: None, teams: Vec::new(), forked: None })
+    }
+
+    pub fn begin_program(&mut self, program: &Program) {
+        let text = |word: &str| StringRef(define(Definition::Text(word.into())).0);
+        let words: Vec<_> = program.words().map(text).collect();
+        let process =
+            attribute("ProcessId", "The system's id of the process", std::process::id().into());
+        // Only hundreds of thousands of arguments are too many for a record.
+        for arguments in [&words[1..], &[]] {
+            let record = Record::ProgramBegin { name: words[0], arguments };
+            if self.writer.write_with(session::start_time(), record, &[process]).is_ok() {
+                break;
+            }
+        }
+    }
+
+    /// The calling thread takes the location.
+    pub fn attach(&mut self) {
+        // SAFETY: no preconditions.
+        let id = unsafe { libc::syscall(libc::SYS_gettid) };
+        self.thread_id = Some(attribute("ThreadId", "The system's id of the thread", id as u64));
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, time: u64, region: RegionId) {
+        self.writer.enter(time, RegionRef(region.0));
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, time: u64, region: RegionId) {
+        self.writer.leave(time, RegionRef(region.0));
+    }
+
+    pub fn record(&mut self, time: u64, record: Record) {
+        self.record_with(time, record, &[]);
+    }
+
+    pub fn record_with(&mut self, time: u64, record: Record, attributes: &[Attribute]) {
+        if self.writer.write_with(time, record, attributes).is_err() {
+            super::note_lost_events();
+        }
+    }
+
+    pub fn begin_team(&mut self, time: u64, region: RegionId, roster: Arc<Roster>, role: Role) {
+        let start = TeamStart { time, region, roster, role };
+        match role {
+            Role::Master => self.forked = Some(start),
+            Role::Worker => self.record_start(start),
+        }
+    }
+
+    /// Must precede the first event after a fork.
+    pub fn resume(&mut self) {
+        if let Some(start) = self.forked.take() {
+            self.record_start(start);
+        }
+    }
+
+    fn record_start(&mut self, TeamStart { time, region, roster, role }: TeamStart) {
+        let settled = roster.settle();
+        if role == Role::Master {
+            self.record(time, Record::ThreadFork { model: OPENMP, threads: settled.size });
+        }
+        let (begin, thread_id) = (Record::ThreadTeamBegin { team: settled.team }, self.thread_id);
+        self.record_with(time, begin, thread_id.as_slice());
+        self.enter(time, region);
+        self.teams.push((settled.team, role));
+    }
+
+    pub fn end_team(&mut self, time: u64, region: RegionId) {
+        let Some((team, role)) = self.teams.pop() else { return };
+        self.leave(time, region);
+        self.record(time, Record::ThreadTeamEnd { team });
+        if role == Role::Master {
+            self.record(time, Record::ThreadJoin { model: OPENMP });
+        }
+    }
+
+    /// Shows the time that writing has just taken, if it held up the location's own thread.
+    /// Returns when that ended.
+    pub fn show_stall(&mut self, on_own_thread: bool) -> Option<u64> {
+        let since = self.writer.sink_mut().stalled_since.take().filter(|_| on_own_thread)?;
+        let until = clock::now();
+        self.record(since, Record::BufferFlush { stop_time: Timestamp(until) });
+        Some(until)
+    }
+
+    /// The last event, after all regions are left.
+    pub fn end(&mut self, time: u64) {
+        if self.kind == ThreadKind::Main {
+            self.record(time, Record::ProgramEnd { status: NO_EXIT_STATUS });
+        }
+    }
+
+    pub fn last_time(&self) -> u64 {
+        self.writer.last_time()
+    }
+
+    pub fn has_events(&self) -> bool {
+        self.writer.events() != 0
+    }
+
+    pub fn write_out(mut self) -> TracedLocation {
+        let mut events = self.writer.finish().events;
+        if !self.writer.sink_mut().flush(None) {
+            // An empty file keeps the other locations readable.
+            let mut file = self.writer.into_sink();
+            file.remove();
+            let mut empty = EventWriter::new(file, EVENT_CHUNK);
+            events = empty.finish().events;
+            empty.sink_mut().flush(None);
+        }
+        TracedLocation { index: self.index, kind: self.kind, events }
+    }
+
+    pub fn discard(mut self) {
+        self.writer.sink_mut().remove();
+    }
+}
