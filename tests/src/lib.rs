@@ -6,6 +6,7 @@
 pub mod judge;
 pub mod profile;
 pub mod project;
+pub mod trace;
 pub mod tree;
 
 use std::ffi::OsStr;

@@ -8,13 +8,14 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::{Captures, Regex};
 use scorep_tests::profile::{self, Profile};
+use scorep_tests::trace::{self, Trace};
 
 use crate::directives::Case;
 use crate::matrix::Test;
 use crate::run::Outcome;
 use scorep_tests::tree::{self, View};
 
-pub fn check(test: &Test, plain: &Outcome, measured: &Outcome) -> Result<()> {
+pub fn check(test: &Test, plain: &Outcome, measured: &Outcome) -> Result<Profile> {
     let case = &test.case;
     check_unharmed(case, plain, measured)?;
     for pattern in &case.stderr {
@@ -39,7 +40,26 @@ pub fn check(test: &Test, plain: &Outcome, measured: &Outcome) -> Result<()> {
     for (scope, text) in &case.trees {
         View::new(&profile, scope, &ignored)?.check(&variables.fill(text))?;
     }
-    case.totals.iter().try_for_each(|line| tree::check_total(&profile, &variables.fill(line)))
+    case.totals.iter().try_for_each(|line| tree::check_total(&profile, &variables.fill(line)))?;
+    Ok(profile)
+}
+
+/// Printing more than this would take most of the suite's time.
+const MAX_PRINTED_VISITS: f64 = 50_000.0;
+
+pub fn check_traced(test: &Test, plain: &Outcome, traced: &Outcome) -> Result<()> {
+    let profile = check(test, plain, traced).context("with tracing on")?;
+    let anchor = profile::experiment_directory(&traced.directory)?.join("traces.otf2");
+    let visits =
+        |node| profile.locations().map(|at| profile.value("visits", node, at)).sum::<f64>();
+    if test.case.trace.is_empty() && profile.nodes().map(visits).sum::<f64>() > MAX_PRINTED_VISITS {
+        return trace::validate(&anchor);
+    }
+    let trace = Trace::read(&anchor)?;
+    for pattern in &test.case.trace {
+        ensure!(pattern.is_match(&trace.text), "the trace lacks /{pattern}/:\n{}", trace.text);
+    }
+    trace.compare(&profile)
 }
 
 fn check_unharmed(case: &Case, plain: &Outcome, measured: &Outcome) -> Result<()> {

@@ -36,6 +36,8 @@ pub struct Case {
     /// Regions that trees leave out, with all below them.
     pub ignored: Vec<String>,
     pub totals: Vec<String>,
+    /// What `otf2-print` must show of a second run, with tracing on.
+    pub trace: Vec<Regex>,
 }
 
 #[derive(Clone)]
@@ -125,6 +127,7 @@ impl Case {
             "locations" => self.locations = Some(value.split(", ").map(str::to_owned).collect()),
             "ignore" => self.ignored.push(value),
             "total" => self.totals.push(value),
+            "trace" => self.trace.push(pattern(value.trim_end())?),
             "tree" => self.set_tree("", value),
             _ => match key.strip_prefix("tree on ") {
                 Some(scope) => self.set_tree(scope, value),

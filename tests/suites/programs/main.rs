@@ -14,7 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use libtest_mimic::{Arguments, Trial};
 use xtask::checkout;
 
@@ -65,8 +65,15 @@ fn execute(test: &Test) -> Result<()> {
     let outcome = (|| {
         let plain = run::run(test, &build::plain(test, &directory.join("plain"))?)?;
         let measured = run::run(test, &build::measured(test, &directory.join("measured"))?)?;
-        check::check(test, &plain, &measured)
-            .map_err(|error| anyhow::anyhow!("{error:#}\nstandard error:\n{}", measured.stderr))
+        let explain =
+            |error, run: &run::Outcome| anyhow!("{error:#}\nstandard error:\n{}", run.stderr);
+        check::check(test, &plain, &measured).map_err(|error| explain(error, &measured))?;
+        // What the optimiser does is the same to both consumers, so one level is enough.
+        if test.level == "O2" || !test.case.trace.is_empty() {
+            let traced = run::run_traced(test, &measured)?;
+            check::check_traced(test, &plain, &traced).map_err(|error| explain(error, &traced))?;
+        }
+        anyhow::Ok(())
     })();
     outcome.with_context(|| format!("files kept in {}", directory.display()))?;
     Ok(fs::remove_dir_all(directory)?)

@@ -18,6 +18,17 @@ pub struct Outcome {
 
 /// Runs `executable` in its own directory.
 pub fn run(test: &Test, executable: &Path) -> Result<Outcome> {
+    run_with(test, executable, &[])
+}
+
+/// Runs `executable` again, with tracing on. The first run's results make way.
+pub fn run_traced(test: &Test, first: &Outcome) -> Result<Outcome> {
+    let experiment = scorep_tests::profile::experiment_directory(&first.directory)?;
+    fs::rename(experiment, first.directory.join("untraced"))?;
+    run_with(test, &first.directory.join(test.program()), &[("SCOREP_ENABLE_TRACING", "true")])
+}
+
+fn run_with(test: &Test, executable: &Path, settings: &[(&str, &str)]) -> Result<Outcome> {
     let directory = executable.parent().context("the executable lies in a directory")?;
     let mut command = match test.mpi {
         Some(mpi) => {
@@ -33,6 +44,7 @@ pub fn run(test: &Test, executable: &Path) -> Result<Outcome> {
         command.env("SCOREP_FILTERING_FILE", "test.filter");
     }
     command.current_dir(directory).args(&test.case.arguments).envs(test.case.environment.clone());
+    command.envs(settings.iter().copied());
 
     let output = command.output().context("cannot start `timeout`")?;
     let stderr = String::from_utf8_lossy(&output.stderr).into_owned();

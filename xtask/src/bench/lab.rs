@@ -128,6 +128,13 @@ impl Program {
         Ok(Run { seconds, stdout })
     }
 
+    pub fn peak_megabytes(&self) -> Result<f64> {
+        // A child's peak starts from its parent's, so the parent must be smaller than we are.
+        self.run(&["time", "--format=%M", "--output=peak"]).context("this needs GNU time")?;
+        let peak = fs::read_to_string(self.executable.with_file_name("peak"))?;
+        Ok(peak.trim().parse::<f64>()? * 1024.0 / 1e6)
+    }
+
     /// Runs a program that times itself.
     pub fn printed_number(&self) -> Result<f64> {
         let stdout = self.run(&[])?.stdout;

@@ -5,6 +5,7 @@ mod lab;
 mod report;
 mod start_up;
 mod switched_off;
+mod trace;
 mod visit;
 
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("visit", visit::measure),
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
+    ("trace", trace::measure),
     ("start-up", start_up::measure),
 ];
 
