@@ -13,31 +13,43 @@ from typing import Any
 from pycubexr import CubexParser
 from pycubexr.utils.exceptions import MissingMetricError
 
+# Types whose values are not single numbers, and which Score-P does not write.
+COMPOUND_TYPES = ("COMPLEX", "HISTOGRAM", "NDOUBLES", "RATE", "SCALE_FUNC")
+
+
+def numbers(row: Any, data_type: str) -> Any:
+    """Return a row as a list of floats. A tuple stands for its sum."""
+    plain = row._values["sum"] if data_type == "TAU_ATOMIC" else row
+    return plain.astype(float).tolist()
+
 
 def describe(path: str) -> dict[str, Any]:
     """Return each call node's region, and each stored metric by node and location."""
-    with CubexParser(path) as cube:
+    # pycubexr only warns about some faults, such as a wrong checksum.
+    with warnings.catch_warnings(record=True) as caught, CubexParser(path) as cube:
         nodes = sorted(cube.all_cnodes(), key=lambda node: node.id)
         metrics = {}
         for metric in cube.all_metrics():
+            if metric.data_type.startswith(COMPOUND_TYPES):
+                continue
             try:
                 values = cube.get_metric_values(metric)
             except MissingMetricError:
                 continue
             metrics[metric.name] = [
-                values.cnode_values(node).astype(float).tolist() for node in nodes
+                numbers(values.cnode_values(node), metric.data_type) for node in nodes
             ]
         return {
             "regions": [cube.get_region(node).name for node in nodes],
             "locations": [location.name for location in cube.get_locations()],
             "metrics": metrics,
+            "warnings": [str(w.message) for w in caught if w.category is UserWarning],
         }
 
 
 def main() -> None:
     """Answer until the input ends."""
-    # pycubexr only warns about some faults, such as a wrong checksum.
-    warnings.simplefilter("error", UserWarning)
+    warnings.simplefilter("always", UserWarning)
     for line in sys.stdin:
         try:
             answer = json.dumps({"Ok": describe(line.rstrip("\n"))}, allow_nan=False)

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::{LazyLock, Mutex};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 /// What pycubexr finds in a profile.
@@ -17,9 +17,17 @@ pub struct Reading {
     pub locations: Vec<String>,
     /// Values by metric name, call node and location. Metrics without data are absent.
     pub metrics: BTreeMap<String, Vec<Vec<f64>>>,
+    warnings: Vec<String>,
 }
 
 pub fn read(profile: &Path) -> Result<Reading> {
+    let reading = read_despite_warnings(profile)?;
+    ensure!(reading.warnings.is_empty(), "pycubexr warns of {profile:?}: {:?}", reading.warnings);
+    Ok(reading)
+}
+
+/// For files that others wrote.
+pub fn read_despite_warnings(profile: &Path) -> Result<Reading> {
     static JUDGE: LazyLock<Mutex<Judge>> = LazyLock::new(|| Mutex::new(Judge::start()));
     let answer = JUDGE.lock().expect("asking never panics").ask(profile)?;
     serde_json::from_str::<Result<Reading, String>>(&answer)

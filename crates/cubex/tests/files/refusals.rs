@@ -1,0 +1,47 @@
+//! The writer makes no file that readers would refuse.
+
+use cubex::*;
+
+use crate::definitions;
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T, WriteError>, words: &str) {
+    let message = result.err().expect("it is refused").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn inconsistent_definitions() {
+    let refused = |edit: fn(&mut Definitions), words| {
+        let mut all = definitions();
+        edit(&mut all);
+        assert_refused(Writer::new(Vec::new(), &all), words);
+    };
+    refused(|all| all.call_nodes[1].parent = None, "one root");
+    refused(|all| all.call_nodes[1].parent = Some(2), "does not come after its parent");
+    refused(|all| all.call_nodes[1].region = 3, "region 3 is used but not defined");
+    refused(|all| all.locations.clear(), "no location");
+}
+
+#[test]
+fn values_that_were_not_announced() {
+    let all = definitions();
+    let mut writer = Writer::new(Vec::new(), &all).unwrap();
+    assert_refused(writer.write_values(&[1_u64]), "precede any metric");
+    assert_refused(writer.begin_metric(0, &[1, 0]), "not valid positions");
+    assert_refused(writer.begin_metric(0, &[3]), "not valid positions");
+    writer.begin_metric(0, &[0]).unwrap();
+    assert_refused(writer.write_values(&[1.0]), "another type");
+    assert_refused(writer.write_values(&[1_u64; 3]), "more rows than announced");
+    assert_refused(writer.finish(), "fewer rows than announced");
+}
+
+#[test]
+fn a_metric_too_large_for_the_format() {
+    let mut all = definitions();
+    all.call_nodes.resize(1 << 15, CallNode::new(Some(0), 1));
+    all.locations.resize(1 << 15, Location::default());
+    let positions: Vec<_> = (0..all.call_nodes.len()).collect();
+    let mut writer = Writer::new(Vec::new(), &all).unwrap();
+    assert_refused(writer.begin_metric(0, &positions), "less than 8 GiB");
+}
