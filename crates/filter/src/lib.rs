@@ -16,7 +16,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use error::{Error, Problem};
+pub use error::{Error, Problem, printable};
 pub use write::{escape, exclusion_text};
 
 use rules::{Rules, Target};

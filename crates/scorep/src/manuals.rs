@@ -11,8 +11,12 @@ use clap_mangen::Man;
 use crate::cli;
 
 /// One row for each command.
-const COMMANDS: &[fn() -> Command] =
-    &[cli::tables::scorep, cli::tables::config, cli::info::Info::command];
+const COMMANDS: &[fn() -> Command] = &[
+    cli::tables::scorep,
+    cli::tables::config,
+    cli::info::Info::command,
+    cli::score::Arguments::command,
+];
 
 /// Where each shell looks below `share`; `*` is the command.
 const COMPLETIONS: &[(Shell, &str)] = &[

@@ -1,4 +1,6 @@
 //! Tests on real files that are not part of the repository, one module per subject. Each starts
 //! with `let Some(path) = scorep_tests::shared_data("samples/...") else { return };`.
 
+mod cubex;
 mod filters;
+mod score;

@@ -1,4 +1,5 @@
 //! The commands' clap definitions, where both the commands and their manuals can reach them.
 
 pub mod info;
+pub mod score;
 pub mod tables;
