@@ -32,8 +32,10 @@ fn main() -> Result<()> {
     if !env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy")) {
         let measurement = bundle.add_measurement()?;
         bundle.add_stubs(&measurement)?;
-        bundle.add_tree("include")?;
-        bundle.add_tree("share")?;
+        bundle.add_tree("runtime", "include")?;
+        bundle.add_tree("runtime", "share")?;
+        bundle.add_tree("wrappers", "lib")?;
+        bundle.add_tree("wrappers", "share")?;
     }
     bundle.write_table()
 }
@@ -127,18 +129,18 @@ impl Bundle {
         run(twin.args(["-nostdlib", "-x", "c", "/dev/null"]))
     }
 
-    /// Adds whatever `runtime/<top>` holds as `<prefix>/<top>`.
-    fn add_tree(&mut self, top: &str) -> Result<()> {
-        let runtime = self.workspace.join("runtime");
-        let mut pending = entries(&runtime.join(top))?;
+    /// Adds whatever `<base>/<top>` holds as `<prefix>/<top>`.
+    fn add_tree(&mut self, base: &str, top: &str) -> Result<()> {
+        let base = self.workspace.join(base);
+        let mut pending = entries(&base.join(top))?;
         if !pending.is_empty() {
-            watch(&runtime.join(top));
+            watch(&base.join(top));
         }
         while let Some(path) = pending.pop() {
             if path.is_dir() {
                 pending.extend(entries(&path)?);
             } else {
-                self.files.insert(path.strip_prefix(&runtime)?.display().to_string(), path);
+                self.files.insert(path.strip_prefix(&base)?.display().to_string(), path);
             }
         }
         Ok(())

@@ -8,6 +8,11 @@
 #error "the scorep-rs runtime supports x86-64 only"
 #endif
 
+/* One group, so that a link that names this file twice keeps one copy. */
+.macro section name, flags, type
+	.section \name, "\flags\()G", \type, scorep_object, comdat
+.endm
+
 /* Weak, so that a program's own definition wins. */
 .macro function name
 	.weak \name
@@ -41,9 +46,11 @@
 	end_function __wrap_\name
 .endm
 
-	.text
+	section .text.scorep, ax, @progbits
 .Lstubs_start:
-	stub __fentry__, entry_hook
+/* GCC's entry probes call this name, and other objects refer to it, so that the error of a link
+ * without this file gives the remedy. */
+	stub put_scorep_before_the_link_command, entry_hook
 	stub __return__, return_hook
 	stub __cyg_profile_func_enter, portable_entry_hook
 	stub __cyg_profile_func_exit, portable_return_hook
@@ -89,10 +96,10 @@
 .Lstubs_end:
 
 /* The lowest priority: before all of the object's constructors, and after all its destructors. */
-	.section .init_array.00000, "aw", @init_array
+	section .init_array.00000, aw, @init_array
 	.p2align 3
 	.quad .Lregister
-	.section .fini_array.00000, "aw", @fini_array
+	section .fini_array.00000, aw, @fini_array
 	.p2align 3
 	.quad .Lunregister
 
@@ -103,7 +110,7 @@
 .endr
 
 /* Descriptor in runtime/probes/src/registration.rs. */
-	.data
+	section .data.scorep, aw, @progbits
 	.p2align 6
 .Ldescriptor:
 	.quad 1

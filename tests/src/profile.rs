@@ -37,7 +37,8 @@ impl Profile {
         Ok(profile)
     }
 
-    fn load(path: &Path) -> Result<Self> {
+    /// Reads `path` without the checks, which take a start of Python.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
         let file = cubex::Profile::open(path)?;
         let definitions = file.definitions().clone();
         let mut metrics = BTreeMap::new();

@@ -1,11 +1,14 @@
 //! A scratch directory with sources, and a compiler cache of its own.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use tempfile::TempDir;
+
+use crate::profile::Profile;
+use crate::tree::View;
 
 const SOURCES: &[(&str, &str)] = &[
     ("lib.c", "int answer(void) { return 42; }\n"),
@@ -70,17 +73,32 @@ impl Project {
         succeed(self.command("install -D").arg(from).arg(to));
     }
 
-    /// The command `line`, split as a shell would; `scorep` is the installed one.
+    /// The command `line`, split as a shell would. `PATH` starts with the project's `bin` and the
+    /// installed commands.
     pub fn command(&self, line: &str) -> Command {
         let words = shell_words::split(line).unwrap();
         let mut command = match words[0].as_str() {
-            "scorep" => crate::command("scorep"),
             local if local.starts_with("./") => xtask::process::isolated(self.path(local)),
-            other => Command::new(other),
+            other => xtask::process::isolated(other),
         };
+        let first = [self.path("bin"), crate::installation().prefix.join("bin")];
+        let rest = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(first.into_iter().chain(env::split_paths(&rest))).unwrap();
         command.args(&words[1..]).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
         command.env("XDG_CACHE_HOME", self.path("cache")).env("XDG_DATA_HOME", self.path("data"));
+        command.env("PATH", path).env("CCACHE_DIR", self.path("cache/ccache"));
         command
+    }
+
+    /// Runs a program that prints 42, and compares its call tree as [`View::check`] does.
+    #[track_caller]
+    pub fn assert_tree(&self, line: &str, tree: &str) {
+        let results = self.path("results");
+        let (output, _) = succeed(self.command(line).env("SCOREP_EXPERIMENT_DIRECTORY", &results));
+        assert_eq!(output, "42\n");
+        let profile = Profile::load(&results.join("profile.cubex")).unwrap();
+        View::new(&profile, "", &[]).and_then(|view| view.check(tree)).unwrap();
+        fs::remove_dir_all(results).unwrap();
     }
 
     /// Standard output of a command that must succeed.
@@ -100,9 +118,7 @@ impl Project {
 
     /// The error message of `scorep <line>`, which must have a cause and a remedy.
     pub fn refusal(&self, line: &str) -> String {
-        let output = self.command(&format!("scorep {line}")).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(1), "{line}: {message}");
+        let message = fail(&mut self.command(&format!("scorep {line}")));
         for part in ["scorep: error: ", "\n  cause: ", "\n  help: "] {
             assert_has(&message, part);
         }
@@ -121,8 +137,22 @@ impl Project {
 pub fn succeed(command: &mut Command) -> (String, String) {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, text(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}{}",
+        output.status,
+        text(&output.stdout),
+        text(&output.stderr)
+    );
     (text(&output.stdout), text(&output.stderr))
+}
+
+/// Standard error of a command that must end with status 1.
+pub fn fail(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(output.status.code(), Some(1), "{command:?}: {message}");
+    message
 }
 
 #[track_caller]

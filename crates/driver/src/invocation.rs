@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{fmt, iter};
 
-use crate::Error;
+use crate::{Error, bypass, wrapper};
 
 /// A program and its arguments.
 #[derive(Clone, Debug, Hash, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Invocation {
 impl Invocation {
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments);
+        command.args(&self.arguments).env(wrapper::SWITCH, "off").env(bypass::NESTED, "1");
         command
     }
 
@@ -29,7 +29,7 @@ impl Invocation {
     }
 }
 
-pub(crate) fn cannot_run(program: &OsStr, cause: impl ToString) -> Error {
+pub(crate) fn cannot_run(program: &OsStr, cause: impl fmt::Display) -> Error {
     Error::new(
         format!("cannot run the compiler '{}'", program.display()),
         cause,

@@ -6,14 +6,20 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod attachment;
+pub mod bypass;
+pub mod ccache;
 mod compiler;
 mod error;
+mod files;
+mod filter;
 mod invocation;
 mod link;
 pub mod options;
 mod paradigm;
 mod plan;
 mod probes;
+pub mod wrapper;
 
 pub use error::Error;
 pub use invocation::Invocation;

@@ -5,9 +5,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use crate::arguments::{self, Arguments, Stage};
+use crate::attachment::Carrier;
 use crate::compiler::{self, Compiler};
 use crate::options::Options;
-use crate::{Error, Invocation, link, probes};
+use crate::{Error, Invocation, filter, link, probes};
 
 /// The one command to run in place of the user's.
 #[derive(Debug)]
@@ -19,16 +20,22 @@ pub struct Plan {
     pub findings: Vec<String>,
 }
 
+impl Plan {
+    pub fn unchanged(command: Invocation, reason: &str) -> Self {
+        Self { command, notes: Vec::new(), findings: vec![format!("left as it is: {reason}")] }
+    }
+}
+
 /// Instruments `command` for the runtime below `prefix`.
 pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Plan, Error> {
     let (mut start, words) = compiler::split(command);
     let name = start.arguments.last().unwrap_or(&start.program).clone();
     let arguments = arguments::parse(words)?;
-    let mut plan = Plan { command: command.clone(), notes: Vec::new(), findings: Vec::new() };
     if !is_instrumented(&arguments) {
-        plan.findings.push("nothing to instrument".into());
-        return Ok(plan);
+        return Ok(Plan::unchanged(command.clone(), "nothing to instrument"));
     }
+    let mut plan =
+        Plan { command: command.clone(), notes: options.notes.clone(), findings: Vec::new() };
 
     let first = start.arguments.len();
     start.arguments.extend_from_slice(&arguments.selectors);
@@ -40,11 +47,23 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     // Where two flags disagree the later one wins: defaults go before the user's, demands after.
     let (mut before, mut after) = (Vec::new(), Vec::new());
     if arguments.has_source && !arguments.has_debug_level {
-        before.extend(compiler.family.line_tables_flag().map(OsString::from));
+        before.extend(compiler.family.line_table_flags().iter().map(OsString::from));
     }
+    let carrier = Carrier::choose(&compiler, &arguments);
     if let Some(row) = choose_probes(options, &name, &compiler, &arguments)? {
         plan.findings.push(format!("probes: {:?}", row.method));
-        after.extend(row.flags(options.keep_tail_calls).map(OsString::from));
+        after.extend(row.flags(&compiler, options.keep_tail_calls).map(OsString::from));
+        if let Some(carrier) = carrier.filter(|_| !row.names_remedy()) {
+            after.extend(carrier.link_check(prefix));
+        }
+    }
+    if !options.filters.is_empty() {
+        let texts = filter::read(&options.filters)?;
+        if arguments.stage == Stage::Link {
+            before.extend(filter::link_flags(&texts)?);
+        } else if let Some(carrier) = carrier {
+            after.extend(filter::compile_flags(&texts, carrier)?);
+        }
     }
     if arguments.stage == Stage::Link {
         let paradigms = link::paradigms(options, &name, &compiler, &arguments);
@@ -77,6 +96,13 @@ fn check_supported(name: &OsStr, compiler: &Compiler, arguments: &Arguments) -> 
             format!("cannot instrument a program linked with '{}'", flag.display()),
             "the runtime is a shared library, and intercepts calls through the dynamic loader",
             "remove the flag; -static-libgcc, -static-libstdc++ and -Wl,-Bstatic still work",
+        ));
+    }
+    if compiler.links_statically && arguments.stage == Stage::Link && !arguments.dynamic {
+        return Err(Error::new(
+            format!("cannot instrument what '{}' links", name.display()),
+            "it links statically, and the runtime is a shared library",
+            "make it link dynamically; on a Cray, set CRAYPE_LINK_TYPE=dynamic",
         ));
     }
     let cause = format!("the runtime is built for 64-bit {ARCH} programs");

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::compiler::Family;
+use crate::compiler::Compiler;
+use crate::compiler::Family::{self, Clang, CrayFortran, Flang, Gcc, Intel, Nvhpc, Other};
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Method {
@@ -11,6 +12,8 @@ pub(crate) enum Method {
     AfterInlining,
     WithoutSystemHeaders,
     EveryFunction,
+    NvhpcFunctions,
+    CrayFunctions,
 }
 
 #[derive(Debug, Hash)]
@@ -22,7 +25,7 @@ pub(crate) struct Row {
     /// Link-time optimisation drops the probes unless the link has the flags too.
     pub on_link: bool,
     flags: &'static [&'static str],
-    /// Appears in the assembly code if the flags had their effect.
+    /// Appears in the object file if the flags had their effect.
     pub marker: &'static str,
 }
 
@@ -30,16 +33,22 @@ pub(crate) struct Row {
 pub(crate) const METHODS: &[Row] = &[
     Row {
         method: Method::Fentry,
-        families: &[Family::Gcc],
+        families: &[Gcc],
         portable: false,
         on_link: true,
         // `-fprofile` is `-pg` without gmon.out; `-fipa-icf` would fold equal functions into one.
-        flags: &["-fprofile", "-mfentry", "-minstrument-return=call", "-fno-ipa-icf"],
+        flags: &[
+            "-fprofile",
+            "-mfentry",
+            "-minstrument-return=call",
+            "-mfentry-name=put_scorep_before_the_link_command",
+            "-fno-ipa-icf",
+        ],
         marker: "__return__",
     },
     Row {
         method: Method::Xray,
-        families: &[Family::Clang],
+        families: &[Clang],
         portable: false,
         on_link: false,
         // Behind `-Xclang`, the flags do not make Clang link XRay's own runtime.
@@ -48,7 +57,7 @@ pub(crate) const METHODS: &[Row] = &[
     },
     Row {
         method: Method::AfterInlining,
-        families: &[Family::Clang, Family::Other],
+        families: &[Clang, Other],
         portable: true,
         on_link: false,
         flags: &["-finstrument-functions-after-inlining"],
@@ -56,7 +65,7 @@ pub(crate) const METHODS: &[Row] = &[
     },
     Row {
         method: Method::WithoutSystemHeaders,
-        families: &[Family::Gcc],
+        families: &[Gcc],
         portable: true,
         on_link: false,
         flags: &[
@@ -68,20 +77,46 @@ pub(crate) const METHODS: &[Row] = &[
     },
     Row {
         method: Method::EveryFunction,
-        families: &[Family::Clang, Family::Other],
+        families: &[Clang, Flang, Intel, Nvhpc, CrayFortran, Other],
         portable: true,
         on_link: false,
         flags: &["-finstrument-functions"],
         marker: PORTABLE_HOOK,
     },
+    Row {
+        method: Method::NvhpcFunctions,
+        families: &[Nvhpc],
+        portable: true,
+        on_link: false,
+        flags: &["-Minstrument=functions"],
+        marker: PORTABLE_HOOK,
+    },
+    Row {
+        method: Method::CrayFunctions,
+        families: &[CrayFortran],
+        portable: true,
+        on_link: false,
+        flags: &["-hfunc_trace"],
+        marker: PORTABLE_HOOK,
+    },
 ];
 
 const PORTABLE_HOOK: &str = "__cyg_profile_func_enter";
+pub(crate) const NO_TAIL_CALLS: &str = "-fno-optimize-sibling-calls";
 
 impl Row {
+    /// Whether the probes themselves need the symbol that tells a link without `scorep` what to do.
+    pub fn names_remedy(&self) -> bool {
+        self.method == Method::Fentry
+    }
+
     /// The portable exit hook must not itself become a tail call: it would run in the wrong frame.
-    pub fn flags(&self, keep_tail_calls: bool) -> impl Iterator<Item = &'static str> {
-        let no_tail_calls = self.portable || !keep_tail_calls;
-        self.flags.iter().copied().chain(no_tail_calls.then_some("-fno-optimize-sibling-calls"))
+    pub fn flags(
+        &self,
+        compiler: &Compiler,
+        keep_tail_calls: bool,
+    ) -> impl Iterator<Item = &'static str> + use<> {
+        let no_tail_calls = compiler.can_avoid_tail_calls && (self.portable || !keep_tail_calls);
+        self.flags.iter().copied().chain(no_tail_calls.then_some(NO_TAIL_CALLS))
     }
 }

@@ -4,10 +4,13 @@
 #![forbid(unsafe_code)]
 
 pub mod cli;
+mod installation;
 pub mod manuals;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+
+pub use installation::complete_installation;
 
 /// The release of Score-P whose interfaces the commands follow. Site checks and language bindings
 /// parse it, and need exactly one digit on each side of the dot.

@@ -1,7 +1,7 @@
 //! From a linker name to the name that a user knows.
 
 use crate::cxx;
-use crate::linker_name::FORTRAN_PROGRAM;
+use crate::linker_name::{FLANG_PROGRAM, FORTRAN_PROGRAM};
 
 /// The name to show. `declared_name` is the one in the debug information; only it can tell the
 /// Fortran routine `foo` from a C function `foo_`.
@@ -14,7 +14,11 @@ pub fn display_name(linker_name: &str, declared_name: Option<&str>) -> String {
         rust(linker_name).or_else(|| gfortran(linker_name)).or_else(|| flang(linker_name))
     };
     let declared = || declared_name.filter(|name| is_fortran_name_of(linker_name, name));
-    demangled.unwrap_or_else(|| declared().unwrap_or(linker_name).to_owned())
+    demangled.unwrap_or_else(|| match declared() {
+        // flang writes this one name in capitals.
+        Some(name) if linker_name == FLANG_PROGRAM => name.to_ascii_lowercase(),
+        name => name.unwrap_or(linker_name).to_owned(),
+    })
 }
 
 /// Whether this is a mangled C++ name.
@@ -56,6 +60,6 @@ fn flang(name: &str) -> Option<String> {
 }
 
 fn is_fortran_name_of(linker_name: &str, declared_name: &str) -> bool {
-    matches!(linker_name, FORTRAN_PROGRAM | "_QQmain")
+    matches!(linker_name, FORTRAN_PROGRAM | FLANG_PROGRAM)
         || matches!(linker_name.strip_prefix(declared_name), Some("_" | "__"))
 }

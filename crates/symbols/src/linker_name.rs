@@ -4,6 +4,8 @@ use crate::SymbolKind;
 
 /// gfortran's name for every main program.
 pub const FORTRAN_PROGRAM: &str = "MAIN__";
+/// flang's.
+pub const FLANG_PROGRAM: &str = "_QQmain";
 
 /// Made-up functions, by the start of their name.
 const GLUE_PREFIXES: &[&str] = &[

@@ -6,7 +6,7 @@ use std::ops::Range;
 use object::{Object, ObjectSymbol, SymbolFlags};
 
 use crate::elf::Elf;
-use crate::linker_name::FORTRAN_PROGRAM;
+use crate::linker_name::{FLANG_PROGRAM, FORTRAN_PROGRAM};
 use crate::ranges::RangeMap;
 use crate::{Symbol, SymbolKind, linker_name};
 
@@ -51,7 +51,8 @@ impl SymbolTable {
         // gfortran adds a `main` that only calls the program. If it has inlined the program there,
         // `main` takes the program's place.
         let has_program = aliases.iter().any(|Alias { symbol, .. }| {
-            symbol.name == FORTRAN_PROGRAM && symbol.kind == SymbolKind::Function
+            matches!(symbol.name, FORTRAN_PROGRAM | FLANG_PROGRAM)
+                && symbol.kind == SymbolKind::Function
         });
         let main_is_program = !has_program && has_fortran_main(file);
         let entries = aliases.into_iter().map(|alias| {

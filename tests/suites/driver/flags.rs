@@ -50,7 +50,7 @@ fn a_missing_feature_is_refused_unless_switched_off_again() {
         );
         assert_eq!(project.dry_run(&format!("--{name} --no{name} gcc app.c")), plain);
     }
-    for flag in ["--mpp=shmem", "--instrument-filter=f", "--libwrap=runtime:x"] {
+    for flag in ["--mpp=shmem", "--libwrap=runtime:x"] {
         assert_has(&project.refusal(&format!("{flag} gcc app.c")), "this build has no");
     }
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -33,6 +34,18 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// The start of a command that builds for this tool.
+    pub fn compiler(&self, name: &str) -> Command {
+        match self {
+            Self::Plain | Self::Uftrace => process::isolated(name),
+            Self::Ours(scorep) | Self::Peer(scorep) => {
+                let mut command = process::isolated(scorep);
+                command.arg(name);
+                command
+            }
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Plain => "plain",
@@ -45,8 +58,8 @@ impl Tool {
 
 /// One compiler with the tools that work with it.
 pub struct Lab {
-    compiler: &'static Compiler,
-    tools: Vec<Tool>,
+    pub compiler: &'static Compiler,
+    pub tools: Vec<Tool>,
     pub directory: PathBuf,
 }
 
@@ -67,14 +80,7 @@ impl Lab {
 
     fn build_for(&self, tool: &Tool, compiler: &str, source: &Path) -> Result<Program> {
         let executable = self.directory.join(tool.name());
-        let mut command = match tool {
-            Tool::Plain | Tool::Uftrace => process::isolated(compiler),
-            Tool::Ours(scorep) | Tool::Peer(scorep) => {
-                let mut command = process::isolated(scorep);
-                command.arg(compiler);
-                command
-            }
-        };
+        let mut command = tool.compiler(compiler);
         // Without the alignment, where a hot loop happens to land outweighs a probe.
         command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]);
         command.args((*tool == Tool::Uftrace).then_some("-pg"));

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: our overhead beside the plain build and other tools.
 
 mod call_heavy;
+mod compiling;
 mod lab;
 mod report;
 mod start_up;
@@ -25,6 +26,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
     ("start-up", start_up::measure),
+    ("wrapper", compiling::wrapper),
+    ("empty-program", compiling::empty_program),
 ];
 
 #[derive(clap::Args)]

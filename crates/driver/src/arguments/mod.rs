@@ -25,6 +25,8 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Input {
     Source,
+    /// A unit of a C++ module.
+    Module,
     /// To be precompiled, which needs the flags of the sources that will use it.
     Header,
     Assembler,
@@ -36,6 +38,10 @@ pub(crate) struct Arguments {
     pub stage: Stage,
     /// Whether any input is one that probe flags apply to.
     pub has_source: bool,
+    /// Whether one of those is a header.
+    pub has_header: bool,
+    /// Whether there is any file or library to work on.
+    pub has_input: bool,
     /// Objects, and libraries given by path.
     pub linker_files: Vec<PathBuf>,
     /// The values of `-l`.
@@ -44,7 +50,12 @@ pub(crate) struct Arguments {
     pub paradigms: BTreeSet<Paradigm>,
     pub has_debug_level: bool,
     pub intel_syntax: bool,
+    pub pipes: bool,
+    pub lto: bool,
+    pub modules: bool,
     pub static_flag: Option<OsString>,
+    /// Overrides a compiler that links statically by default.
+    pub dynamic: bool,
     pub foreign_abi_flag: Option<OsString>,
     /// The words that change which compiler runs.
     pub selectors: Vec<OsString>,
@@ -85,9 +96,11 @@ struct Parser {
 
 impl Parser {
     fn input(&mut self, word: &OsStr) {
-        match self.language.or_else(|| kind_by_suffix(Path::new(word))) {
+        match self.language.or_else(|| look_up(table::SUFFIXES, Path::new(word).extension()?)) {
             Some(kind) => {
                 self.found.has_source |= kind != Input::Assembler;
+                self.found.has_header |= kind == Input::Header;
+                self.found.modules |= kind == Input::Module;
                 self.makes_object |= kind != Input::Header;
             }
             None => self.found.linker_files.push(word.into()),
@@ -100,7 +113,19 @@ impl Parser {
             Role::StopAfter(stage) => found.stage = found.stage.min(stage),
             Role::Uses(paradigm, true) => drop(found.paradigms.insert(paradigm)),
             Role::Uses(paradigm, false) => drop(found.paradigms.remove(&paradigm)),
-            Role::Language => self.language = kind_by_language(value.as_bytes()),
+            Role::CrayOptions => {
+                for option in value.as_bytes().split(|&byte| byte == b',') {
+                    if matches!(option, b"omp" | b"noomp") {
+                        self.flag(Role::Uses(Paradigm::OpenMp, option == b"omp"), word, value);
+                    }
+                }
+            }
+            Role::Language if value == "none" => self.language = None,
+            // Intel's `-xHost` and its kin name no language.
+            Role::Language => self.language = look_up(table::LANGUAGES, value).or(self.language),
+            Role::Pipes => found.pipes = true,
+            Role::Lto => found.lto = true,
+            Role::Modules => found.modules = true,
             Role::Library => found.libraries.push(value.into()),
             Role::LibraryDirectory => found.library_directories.push(value.into()),
             Role::Linker => self.linker_words.push(value.into()),
@@ -110,6 +135,7 @@ impl Parser {
             }
             Role::DebugLevel => found.has_debug_level = true,
             Role::Static => found.static_flag = Some(word.into()),
+            Role::Dynamic => found.dynamic = true,
             Role::Abi64(is_ours) => found.foreign_abi_flag = (!is_ours).then(|| word.into()),
             Role::AssemblerSyntax => found.intel_syntax = value == "intel",
             Role::Selector => {
@@ -149,9 +175,12 @@ impl Parser {
     fn finish(mut self) -> Result<Arguments, Error> {
         self.read_linker_words()?;
         let mut found = self.found;
-        if !self.makes_object && found.linker_files.is_empty() && found.libraries.is_empty() {
+        let links_something =
+            self.makes_object || !found.linker_files.is_empty() || !found.libraries.is_empty();
+        if !links_something {
             found.stage = found.stage.min(Stage::Compile);
         }
+        found.has_input = links_something || found.has_source;
         Ok(found)
     }
 }
@@ -174,18 +203,9 @@ fn find<'a>(table: &[Flag], word: &'a OsStr) -> Option<(Role, Option<&'a OsStr>)
     })
 }
 
-fn kind_by_suffix(path: &Path) -> Option<Input> {
-    let suffix = path.extension()?.to_str()?;
-    table::SUFFIXES.iter().find(|(suffixes, _)| suffixes.contains(&suffix)).map(|row| row.1)
-}
-
-fn kind_by_language(language: &[u8]) -> Option<Input> {
-    match language {
-        b"none" => None,
-        _ if language.starts_with(b"assembler") => Some(Input::Assembler),
-        _ if language.ends_with(b"-header") => Some(Input::Header),
-        _ => Some(Input::Source),
-    }
+fn look_up(table: &[(&[&str], Input)], name: &OsStr) -> Option<Input> {
+    let name = name.to_str()?;
+    table.iter().find(|(names, _)| names.contains(&name)).map(|row| row.1)
 }
 
 /// Tells the linker's inputs from the values of its many flags.

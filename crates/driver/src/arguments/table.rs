@@ -18,7 +18,12 @@ pub(super) enum Value {
 pub(super) enum Role {
     StopAfter(Stage),
     Uses(Paradigm, bool),
+    /// A comma-separated list that may switch OpenMP.
+    CrayOptions,
     Language,
+    Pipes,
+    Lto,
+    Modules,
     Library,
     LibraryDirectory,
     /// One word for the linker.
@@ -28,6 +33,7 @@ pub(super) enum Role {
     /// Chooses how much debug information there is.
     DebugLevel,
     Static,
+    Dynamic,
     /// Whether the code is for the runtime's 64-bit ABI.
     Abi64(bool),
     AssemblerSyntax,
@@ -60,16 +66,25 @@ pub(super) const COMPILER: &[Flag] = &[
     switch(&["-c", "-S", "--compile", "--assemble", "--precompile", "-emit-ast"], StopAfter(Stage::Compile)),
     switch(&["-r"], StopAfter(Stage::PartialLink)),
 
-    switch(&["-fopenmp", "-fiopenmp", "-qopenmp", "-xopenmp", "-openmp", "--openmp", "-mp", "-omp"], Uses(OpenMp, true)),
-    switch(&["-homp", "-Popenmp", "-Kopenmp", "-qsmp=omp", "-qsmp=auto", "-qsmp=noauto"], Uses(OpenMp, true)),
+    // One row each for GCC, Clang and flang; Intel; NVHPC; Cray Fortran; and others.
+    switch(&["-fopenmp"], Uses(OpenMp, true)),
+    switch(&["-qopenmp", "-fiopenmp", "-openmp"], Uses(OpenMp, true)),
+    switch(&["-mp"], Uses(OpenMp, true)),
+    valued(&["-h"], Value::JoinedOrNext, Role::CrayOptions),
+    switch(&["-xopenmp", "--openmp", "-omp", "-Popenmp", "-Kopenmp", "-qsmp=omp", "-qsmp=auto", "-qsmp=noauto"], Uses(OpenMp, true)),
     valued(&["-fopenmp=", "-qopenmp=", "-xopenmp=", "-mp="], Value::Joined, Uses(OpenMp, true)),
-    switch(&["-fno-openmp", "-qno-openmp"], Uses(OpenMp, false)),
+    switch(&["-fno-openmp", "-qno-openmp", "-nomp"], Uses(OpenMp, false)),
+
+    switch(&["-pipe", "--pipe"], Role::Pipes),
+    valued(&["-flto"], Value::Joined, Role::Lto),
+    valued(&["-fmodule", "-fcxx-modules", "-fprebuilt-"], Value::Joined, Role::Modules),
 
     switch(&["-g", "--debug", "-gmlt", "-gline-tables-only", "-gline-directives-only", "-gfull", "-glldb"], Role::DebugLevel),
     valued(&["-g0", "-g1", "-g2", "-g3", "-ggdb", "-gdwarf-", "-gstabs"], Value::Joined, Role::DebugLevel),
-    switch(&["-gdwarf"], Role::DebugLevel),
+    switch(&["-gdwarf", "-gopt"], Role::DebugLevel),
 
     switch(&["-static", "--static", "-static-pie", "--static-pie"], Role::Static),
+    switch(&["-dynamic", "-shared"], Role::Dynamic),
     switch(&["-m32", "-mx32", "-m16"], Role::Abi64(false)),
     switch(&["-m64"], Role::Abi64(true)),
     valued(&["-masm="], Value::Joined, Role::AssemblerSyntax),
@@ -104,11 +119,23 @@ pub(super) const LINKER: &[Flag] = &[
     valued(&["-soname", "--soname", "-h", "-o"], Value::Next, Forward),
 ];
 
+/// The values of `-x`.
+#[rustfmt::skip]
+pub(super) const LANGUAGES: &[(&[&str], Input)] = &[
+    (&["c", "cpp-output", "c++", "c++-cpp-output", "cu", "cuda", "hip", "ir"], Input::Source),
+    (&["objective-c", "objective-c-cpp-output", "objective-c++", "objective-c++-cpp-output"], Input::Source),
+    (&["f77", "f77-cpp-input", "f95", "f95-cpp-input", "ada", "d", "go"], Input::Source),
+    (&["c++-module", "pcm"], Input::Module),
+    (&["c-header", "c++-header", "c++-system-header", "c++-user-header", "objective-c-header", "objective-c++-header"], Input::Header),
+    (&["assembler", "assembler-with-cpp"], Input::Assembler),
+];
+
 /// A file with any other suffix goes to the linker.
 #[rustfmt::skip]
 pub(super) const SUFFIXES: &[(&[&str], Input)] = &[
     (&["c", "i", "I", "m", "mi", "mm", "M", "mii"], Input::Source),
-    (&["C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "ii", "II", "cppm", "ccm", "cxxm"], Input::Source),
+    (&["C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "ii", "II"], Input::Source),
+    (&["cppm", "ccm", "cxxm", "c++m", "iim", "pcm"], Input::Module),
     (&["f", "F", "for", "For", "FOR", "ftn", "Ftn", "FTN", "fpp", "FPP"], Input::Source),
     (&["f90", "F90", "f95", "F95", "f03", "F03", "f08", "F08"], Input::Source),
     (&["cu", "CU", "cuf", "CUF", "hip"], Input::Source),

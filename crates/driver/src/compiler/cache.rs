@@ -3,21 +3,20 @@
 //! An entry's name hashes all that can choose another compiler behind one command. Its content
 //! lists the programs that turned out to be behind it, so that an upgrade is noticed.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
 use super::Compiler;
 use crate::invocation::cannot_run;
-use crate::{Error, Invocation, probes};
+use crate::{Error, Invocation, files, probes};
 
 /// Raise this when the record or the questions change.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The beginnings of the variables that compiler wrappers choose by.
 #[rustfmt::skip]
@@ -53,50 +52,39 @@ impl Entry {
         variables.sort();
         let mut hasher = DefaultHasher::new();
         (VERSION, probes::METHODS, &path, &start.arguments, variables).hash(&mut hasher);
-        let name = format!("scorep/compilers/{:016x}.toml", hasher.finish());
+        let name = format!("compilers/{:016x}.toml", hasher.finish());
 
         let launched = start.arguments.iter().filter(|it| !it.as_encoded_bytes().starts_with(b"-"));
         Ok(Self {
-            file: cache_home().map(|home| home.join(name)),
+            file: files::directory("XDG_CACHE_HOME", ".cache").map(|home| home.join(name)),
             named: launched.cloned().chain([path.into()]).collect(),
         })
     }
 
     pub fn load(&self) -> Option<Compiler> {
         let record: Record = toml::from_slice(&fs::read(self.file.as_ref()?).ok()?).ok()?;
-        let unchanged = record.programs.iter().all(|(name, print)| fingerprint(name) == *print);
+        let unchanged =
+            record.programs.iter().all(|(name, print)| fingerprint(name.as_ref()) == *print);
         (record.version == VERSION && unchanged).then_some(record.compiler)
     }
 
     /// Hands the compiler back, whether or not it could be stored.
     pub fn store(&self, compiler: Compiler, behind: &[OsString]) -> Compiler {
         let names = self.named.iter().chain(behind);
-        let programs: Option<Vec<_>> =
-            names.map(|name| name.to_str().map(|name| (name.into(), fingerprint(name)))).collect();
+        let programs: Option<Vec<_>> = names
+            .map(|name| name.to_str().map(|name| (name.into(), fingerprint(name.as_ref()))))
+            .collect();
         let (Some(file), Some(programs)) = (&self.file, programs) else { return compiler };
         let record = Record { version: VERSION, programs, compiler };
-        write(file, &record);
+        toml::to_string(&record).map(|text| files::write(file, text.as_bytes())).ok();
         record.compiler
     }
 }
 
-fn write(file: &Path, record: &Record) -> Option<()> {
-    let directory = file.parent()?;
-    fs::create_dir_all(directory).ok()?;
-    let mut temporary = tempfile::NamedTempFile::new_in(directory).ok()?;
-    temporary.write_all(toml::to_string(record).ok()?.as_bytes()).ok()?;
-    temporary.persist(file).ok().map(drop)
-}
-
 /// Changes when the name leads to another file, or the file changes. Empty if there is none.
-fn fingerprint(program: &str) -> String {
+pub(crate) fn fingerprint(program: &OsStr) -> String {
     let metadata = which::which(program).ok().and_then(|path| fs::metadata(path).ok());
     metadata
         .map(|it| format!("{} {} {}.{}", it.ino(), it.len(), it.mtime(), it.mtime_nsec()))
         .unwrap_or_default()
-}
-
-fn cache_home() -> Option<PathBuf> {
-    let absolute = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))
 }

@@ -1,6 +1,7 @@
 //! What a compiler really is. Its name says nothing: `cc`, `CC` and `mpicc` can be anything.
 
 mod cache;
+mod family;
 mod query;
 
 use std::ffi::{OsStr, OsString};
@@ -11,24 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::probes::Method;
 use crate::{Error, Invocation};
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Family {
-    Gcc,
-    Clang,
-    Other,
-}
-
-impl Family {
-    /// Asks for line tables and leaves the generated code as it is.
-    pub fn line_tables_flag(self) -> Option<&'static str> {
-        match self {
-            Family::Gcc => Some("-g1"),
-            Family::Clang => Some("-gline-tables-only"),
-            // With some vendors' compilers, `-g` lowers the default optimisation level.
-            Family::Other => None,
-        }
-    }
-}
+pub(crate) use cache::fingerprint;
+pub(crate) use family::Family;
 
 /// A compiler's answers about itself.
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,6 +23,12 @@ pub(crate) struct Compiler {
     pub architecture: Option<String>,
     /// The probes that it was seen to generate.
     pub methods: Vec<Method>,
+    /// Whether it takes the flag against tail calls.
+    pub can_avoid_tail_calls: bool,
+    /// Whether it passes `-pipe` without being asked.
+    pub pipes: bool,
+    /// Whether it passes `-static` without being asked.
+    pub links_statically: bool,
     /// Why it generated none, or no portable ones.
     pub refusal: String,
     /// What it links without being asked, as values of `-l` or as paths.
@@ -45,18 +36,22 @@ pub(crate) struct Compiler {
 }
 
 /// Programs that take the compiler as their first argument.
-const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc"];
+const LAUNCHERS: &[&str] = &["ccache", "sccache", "distcc", "icecc", "scorep"];
 
 /// Splits a command into the words that start the compiler, and the compiler's arguments.
 pub(crate) fn split(command: &Invocation) -> (Invocation, &[OsString]) {
     let is_launcher = |word: &OsStr| LAUNCHERS.iter().any(|name| Path::new(word).ends_with(name));
     let mut launched = 0;
     let mut last = &command.program;
-    while let Some(next) = command.arguments.get(launched) {
-        if !is_launcher(last) || next.as_encoded_bytes().starts_with(b"-") {
-            break;
+    while is_launcher(last) {
+        let rest = &command.arguments[launched..];
+        // Only an inner `scorep` has flags of its own before the compiler.
+        let flags =
+            rest.iter().take_while(|word| word.as_encoded_bytes().starts_with(b"-")).count();
+        match rest.get(flags).filter(|_| flags == 0 || Path::new(last).ends_with("scorep")) {
+            Some(next) => (launched, last) = (launched + flags + 1, next),
+            None => break,
         }
-        (launched, last) = (launched + 1, next);
     }
     let (head, arguments) = command.arguments.split_at(launched);
     (Invocation { program: command.program.clone(), arguments: head.to_vec() }, arguments)

@@ -34,12 +34,18 @@ pub(super) fn ask(start: &Invocation) -> Result<(Compiler, Vec<OsString>), Error
         .collect();
 
     let mut compiler = Compiler {
-        family: family(&report),
+        family: family(start, &report),
         architecture: field(&report, "Target: ").and_then(|t| t.split('-').next()).map(Into::into),
         methods: Vec::new(),
+        can_avoid_tail_calls: true,
+        pipes: field(&report, "COLLECT_GCC_OPTIONS=").is_some_and(|it| it.contains("'-pipe'")),
+        links_statically: steps.last().is_some_and(|link| link.iter().any(|it| it == "-static")),
         refusal: String::new(),
         implicit_libraries: steps.last().map(|link| libraries(link)).unwrap_or_default(),
     };
+    if !matches!(compiler.family, Family::Gcc | Family::Clang) {
+        compiler.can_avoid_tail_calls = takes(start, scratch.path(), probes::NO_TAIL_CALLS)?;
+    }
     try_methods(start, scratch.path(), &mut compiler)?;
 
     let mut programs: Vec<_> = steps.iter().filter_map(|step| step.first().cloned()).collect();
@@ -52,14 +58,14 @@ pub(super) fn ask(start: &Invocation) -> Result<(Compiler, Vec<OsString>), Error
     Ok((compiler, programs))
 }
 
-fn family(report: &str) -> Family {
-    if field(report, "gcc version ").is_some() {
-        Family::Gcc
-    } else if report.contains("clang version ") || report.contains("\"-cc1\"") {
-        Family::Clang
-    } else {
-        Family::Other
-    }
+/// Compilers that do not know `-###` are asked for their version.
+fn family(start: &Invocation, report: &str) -> Family {
+    let asked = |flag| {
+        let output = start.command().arg(flag).env("LC_ALL", "C").output().ok()?;
+        Family::named_in(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()))
+    };
+    let named = Family::named_in(report).or_else(|| asked("--version")).or_else(|| asked("-V"));
+    named.unwrap_or(Family::Other)
 }
 
 fn field<'a>(report: &'a str, label: &str) -> Option<&'a str> {
@@ -73,13 +79,26 @@ fn libraries(link: &[OsString]) -> Vec<String> {
     names.map(String::from).collect()
 }
 
+/// Whether the compiler takes `flag`: it compiles a source, and does not mention the flag.
+fn takes(start: &Invocation, scratch: &Path, flag: &'static str) -> Result<bool, Error> {
+    for (name, _) in SOURCES {
+        let output = run(start, [flag, "-c"], &scratch.join(name), &scratch.join("probe.o"))?;
+        if String::from_utf8_lossy(&output.stderr).contains(flag) {
+            break;
+        } else if output.status.success() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Finds the best fast method and the best portable one.
 fn try_methods(start: &Invocation, scratch: &Path, compiler: &mut Compiler) -> Result<(), Error> {
     // The runtime patches only x86-64 code.
     let can_patch = compiler.architecture.as_deref() == Some("x86_64");
     let rows = METHODS.iter().filter(|row| row.families.contains(&compiler.family));
     for row in rows.filter(|row| row.portable || can_patch) {
-        match refusal(start, scratch, row)? {
+        match refusal(start, scratch, row, compiler)? {
             Some(refusal) => compiler.refusal = refusal,
             None => {
                 compiler.methods.push(row.method);
@@ -93,13 +112,19 @@ fn try_methods(start: &Invocation, scratch: &Path, compiler: &mut Compiler) -> R
 }
 
 /// Why the compiler does not generate these probes, if it does not.
-fn refusal(start: &Invocation, scratch: &Path, row: &probes::Row) -> Result<Option<String>, Error> {
-    let assembly = scratch.join(format!("{:?}.s", row.method));
+fn refusal(
+    start: &Invocation,
+    scratch: &Path,
+    row: &probes::Row,
+    compiler: &Compiler,
+) -> Result<Option<String>, Error> {
+    let object = scratch.join(format!("{:?}.o", row.method));
     let mut complaint = None;
-    for (name, _) in SOURCES {
-        let flags = row.flags(false).chain(["-S", "-c"]);
-        let output = run(start, flags, &scratch.join(name), &assembly)?;
-        let code = fs::read(&assembly).unwrap_or_default();
+    // flang hands C sources to Clang, which says nothing about flang.
+    for (name, _) in SOURCES.iter().skip(usize::from(compiler.family == Family::Flang)) {
+        let flags = row.flags(compiler, false).chain(["-c"]);
+        let output = run(start, flags, &scratch.join(name), &object)?;
+        let code = fs::read(&object).unwrap_or_default();
         if output.status.success() && String::from_utf8_lossy(&code).contains(row.marker) {
             return Ok(None);
         }
@@ -107,7 +132,7 @@ fn refusal(start: &Invocation, scratch: &Path, row: &probes::Row) -> Result<Opti
         let lines = text.lines().filter(|line| line.contains(char::is_alphabetic)).take(3);
         complaint.get_or_insert_with(|| lines.collect::<Vec<_>>().join(" "));
     }
-    let flags = row.flags(false).collect::<Vec<_>>().join(" ");
+    let flags = row.flags(compiler, false).collect::<Vec<_>>().join(" ");
     Ok(Some(match complaint.filter(|text| !text.is_empty()) {
         Some(text) => format!("given '{flags}', it said: {text}"),
         None => format!("'{flags}' had no effect on a test program"),

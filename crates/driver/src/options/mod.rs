@@ -4,6 +4,8 @@ mod table;
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 use crate::{Error, Invocation, Paradigm};
 use table::{Effect, FLAGS, Flag};
@@ -16,6 +18,8 @@ pub struct Options {
     pub no_probes: bool,
     pub portable_probes: bool,
     pub keep_tail_calls: bool,
+    /// The files of `--instrument-filter`, in order.
+    pub filters: Vec<PathBuf>,
     /// Paradigms that were switched on or off; the others are detected.
     pub paradigms: BTreeMap<Paradigm, bool>,
     /// Remarks for the user about flags that have no effect.
@@ -26,6 +30,8 @@ pub struct Options {
 #[derive(Debug)]
 pub enum Request {
     Compile(Options, Invocation),
+    /// Run this as it is.
+    Plain(Invocation),
     /// Print this text.
     Help(String),
     Version,
@@ -75,15 +81,15 @@ struct Parser {
 }
 
 impl Parser {
-    fn read(&mut self, word: &OsStr) -> Result<Option<Request>, Error> {
-        let word = word.to_string_lossy();
+    fn read(&mut self, typed: &OsStr) -> Result<Option<Request>, Error> {
+        let word = typed.to_string_lossy();
         let words = match word.strip_prefix("--io=") {
             Some(list) => list.split(',').map(|item| format!("--io={item}")).collect(),
             None => vec![word.into_owned()],
         };
         for word in &words {
             for effect in find(word)?.effects {
-                if let Some(request) = self.apply(effect, word)? {
+                if let Some(request) = self.apply(effect, word, typed)? {
                     return Ok(Some(request));
                 }
             }
@@ -91,13 +97,22 @@ impl Parser {
         Ok(None)
     }
 
-    fn apply(&mut self, effect: &Effect, word: &str) -> Result<Option<Request>, Error> {
+    fn apply(
+        &mut self,
+        effect: &Effect,
+        word: &str,
+        typed: &OsStr,
+    ) -> Result<Option<Request>, Error> {
         match *effect {
             Effect::Help => return Ok(Some(Request::Help(help()))),
             Effect::Values(group) => return Ok(Some(Request::Help(describe(group)))),
             Effect::Version => return Ok(Some(Request::Version)),
             Effect::Revision => return Ok(Some(Request::Revision)),
             Effect::Verbosity => self.options.verbosity = verbosity(word)?,
+            Effect::Filter => {
+                let path = typed.as_bytes().splitn(2, |&byte| byte == b'=').last();
+                self.options.filters.push(OsStr::from_bytes(path.unwrap_or_default()).into());
+            }
             Effect::Set(set) => set(&mut self.options),
             Effect::Choose(group, value) => self.choose(group, value)?,
             Effect::Switch(paradigm, on) => drop(self.options.paradigms.insert(paradigm, on)),

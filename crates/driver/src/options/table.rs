@@ -11,6 +11,8 @@ pub(super) enum Effect {
     Version,
     Revision,
     Verbosity,
+    /// The value is a filter file.
+    Filter,
     Set(fn(&mut Options)),
     /// A group and one of its values, which exclude each other.
     Choose(&'static str, &'static str),
@@ -75,6 +77,7 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--nocompiler", &[Set(|o| o.no_probes = true)], "measure only MPI and OpenMP"),
     flag("--probes=auto", &[Set(|o| o.portable_probes = false)], "use the compiler's fastest probes (default)"),
     flag("--probes=portable", &[Set(|o| o.portable_probes = true)], "use slower probes that patch no code"),
+    flag("--instrument-filter=FILE", &[Effect::Filter], "build this filter into the program; repeatable"),
     flag("--keep-tail-calls", &[Set(|o| o.keep_tail_calls = true)], "for code whose stack depth relies on them"),
 
     flag("--mpp=mpi", &[Choose("--mpp", "mpi"), Switch(Mpi, true), Switch(Shmem, false)], "measure MPI (default: detected)"),
@@ -105,7 +108,6 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--keep-files, --no-as-needed, --noopari, --nopreprocess, --disable-preprocessing", &[]),
     legacy("--nomemory, --noopencl", &[]),
 
-    legacy("--instrument-filter=FILE", &[Missing("compile-time filter", "remove the flag and set SCOREP_FILTERING_FILE when you run the program")]),
     legacy("--mpp=shmem", &[Choose("--mpp", "shmem"), Missing("SHMEM support", REMOVE)]),
     legacy("--libwrap=NAMES", &[Missing("library wrapping", REMOVE)]),
     legacy("--user", &[Missing(USER, REMOVE)]),

@@ -9,8 +9,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use scorep_driver::Invocation;
 use scorep_driver::options::{self, Options, Request};
+use scorep_driver::{Invocation, Plan, bypass, ccache, wrapper};
 
 fn main() -> ExitCode {
     match run(env::args_os().skip(1).collect()) {
@@ -23,14 +23,24 @@ fn main() -> ExitCode {
 }
 
 fn run(words: Vec<OsString>) -> Result<()> {
-    // For installers, and so not in the help.
+    // `--install-runtime` is for installers and `--as-wrapper` for the wrappers, so the help has neither.
     if let [flag, prefix] = &words[..]
         && flag == "--install-runtime"
     {
-        return Ok(scorep_bundle::install(Path::new(prefix))?);
+        scorep_bundle::install(Path::new(prefix))?;
+        scorep::complete_installation();
+        return Ok(());
     }
-    let text = match options::parse(words)? {
-        Request::Compile(options, command) => return compile(&options, &command),
+    scorep::complete_installation();
+    let request = match &words[..] {
+        [flag, name, words @ ..] if flag == "--as-wrapper" => {
+            wrapper::parse(name, words, env::current_exe()?.parent().unwrap_or(Path::new("/")))?
+        }
+        _ => options::parse(words)?,
+    };
+    let text = match request {
+        Request::Compile(options, command) => return compile(&options, command),
+        Request::Plain(command) => return exec(command, None),
         Request::Help(text) => text,
         Request::Version => scorep::version_line(),
         Request::Revision => {
@@ -43,16 +53,27 @@ fn run(words: Vec<OsString>) -> Result<()> {
     }
 }
 
-fn compile(options: &Options, command: &Invocation) -> Result<()> {
-    let plan = scorep_driver::plan(options, command, &scorep_bundle::prefix()?)?;
-    for note in options.notes.iter().chain(&plan.notes) {
+fn compile(options: &Options, command: Invocation) -> Result<()> {
+    let plan = match bypass::reason(&command) {
+        Some(reason) => Plan::unchanged(command, reason),
+        None => scorep_driver::plan(options, &command, &scorep_bundle::prefix()?)?,
+    };
+    for note in &plan.notes {
         eprintln!("scorep: note: {note}");
     }
     if options.verbosity >= 2 {
         plan.findings.iter().for_each(|finding| eprintln!("scorep: {finding}"));
     }
-    if options.verbosity >= 1 {
+    // ccache hashes what is printed, and its command names a temporary file.
+    if options.verbosity >= 1 && !ccache::is_asking(&plan.command) {
         eprintln!("{}", plan.command);
     }
-    if options.dry_run { Ok(()) } else { Err(plan.command.exec().into()) }
+    if options.dry_run { Ok(()) } else { exec(plan.command, Some(options)) }
+}
+
+fn exec(mut command: Invocation, options: Option<&Options>) -> Result<()> {
+    if ccache::is_asking(&command) {
+        eprintln!("{}", ccache::answer(&mut command, options, &scorep_bundle::prefix()?)?);
+    }
+    Err(command.exec().into())
 }

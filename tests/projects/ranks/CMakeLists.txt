@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(ranks CXX)
+find_package(MPI REQUIRED)
+add_executable(app app.cpp)
+target_link_libraries(app MPI::MPI_CXX)

@@ -1,0 +1,65 @@
+# find_package(ScoreP) sets ScoreP_EXECUTABLE and defines
+#
+#   scorep_instrument(<target>... [FILTER <file>...] [FLAGS <scorep flag>...])
+#
+# which puts scorep before the compile and link commands of the targets.
+
+get_filename_component(_scorep_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+find_program(ScoreP_EXECUTABLE scorep HINTS "${_scorep_prefix}/bin" NO_DEFAULT_PATH)
+find_program(ScoreP_EXECUTABLE scorep DOC "The scorep command")
+mark_as_advanced(ScoreP_EXECUTABLE)
+unset(_scorep_prefix)
+if(NOT ScoreP_EXECUTABLE)
+  set(${CMAKE_FIND_PACKAGE_NAME}_FOUND FALSE)
+  set(${CMAKE_FIND_PACKAGE_NAME}_NOT_FOUND_MESSAGE "scorep is not on PATH; add it, or set ScoreP_EXECUTABLE")
+  return()
+endif()
+
+function(scorep_instrument)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "FILTER;FLAGS")
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "scorep_instrument needs a target, as in scorep_instrument(app)")
+  endif()
+  if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
+    message(FATAL_ERROR "scorep_instrument needs a Makefile or Ninja generator, not ${CMAKE_GENERATOR}")
+  endif()
+
+  set(compile "${ScoreP_EXECUTABLE}" ${arg_FLAGS})
+  set(link ${compile})
+  set(filters "")
+  foreach(filter ${arg_FILTER})
+    get_filename_component(filter "${filter}" ABSOLUTE)
+    list(APPEND filters "${filter}")
+    list(APPEND link "--instrument-filter=${filter}")
+  endforeach()
+
+  # Only RULE_LAUNCH_LINK serves Fortran before CMake 4.1, and it takes a line for the shell.
+  set(link_line "")
+  foreach(word ${link})
+    string(REPLACE "'" "'\\''" word "${word}")
+    if(CMAKE_GENERATOR MATCHES "Ninja")
+      string(REPLACE "$" "$$" word "${word}")
+    endif()
+    string(APPEND link_line "'${word}' ")
+  endforeach()
+
+  foreach(target ${arg_UNPARSED_ARGUMENTS})
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+      get_property(launcher TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
+      set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${link_line}${launcher}")
+      set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${filters})
+      set(command ${compile})
+    else()
+      # It has no link of its own, so its objects carry the filter.
+      set(command ${link})
+    endif()
+    foreach(language C CXX Fortran)
+      get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${command} ${launcher})
+    endforeach()
+    # Make does not recompile when only a launcher changes, but does when a definition does.
+    string(MD5 settings "${command}")
+    target_compile_definitions(${target} PRIVATE SCOREP_SETTINGS_${settings})
+  endforeach()
+endfunction()
