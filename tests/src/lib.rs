@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod judge;
+pub mod listing;
 pub mod profile;
 pub mod project;
 pub mod trace;

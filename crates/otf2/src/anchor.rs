@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::ChunkSize;
-use crate::wire::{self, Encode, Output};
+use crate::wire::{self, Encode, Fault, Input, Output};
+use crate::{ChunkSize, Problem};
 
 const MAGIC: &[u8] = b"OTF2\0";
 const ANCHOR_FORMAT: u8 = 3;
@@ -48,6 +48,65 @@ impl Anchor {
             snapshots: 0,
             thumbnails: 0,
         }
+    }
+
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+        let mut input = Input::start(bytes).map_err(|_| Problem::NoAnchor)?;
+        if input.take(MAGIC.len()) != Ok(MAGIC) {
+            return Err(Problem::NoAnchor);
+        }
+        match Self::decode(&mut input) {
+            Ok(Ok(anchor)) => Ok(anchor),
+            Ok(Err(feature)) => Err(Problem::Unsupported(feature)),
+            Err(Fault::Short) => Err(Problem::Cut { at: bytes.len() as u64 }),
+            Err(Fault::Invalid) => Err(Problem::Damaged {
+                at: (bytes.len() - input.bytes.len()) as u64,
+                what: "the chunk size is impossible",
+            }),
+        }
+    }
+
+    /// The inner error names a feature that we cannot read.
+    fn decode(input: &mut Input) -> Result<Result<Self, &'static str>, Fault> {
+        let (anchor_format, trace_format): (u8, u8) = input.get()?;
+        if anchor_format < ANCHOR_FORMAT || trace_format < TRACE_FORMAT {
+            return Ok(Err("the format of OTF2 1"));
+        } else if trace_format > TRACE_FORMAT {
+            return Ok(Err("a format newer than that of OTF2 3"));
+        }
+        let version = [input.byte()?, input.byte()?, input.byte()?];
+        let mut chunk_size = || {
+            usize::try_from(input.full_u64()?).ok().and_then(ChunkSize::new).ok_or(Fault::Invalid)
+        };
+        let (event_chunk, definition_chunk) = (chunk_size()?, chunk_size()?);
+        if input.byte()? != ONE_FILE_PER_LOCATION {
+            return Ok(Err("SIONlib containers, or no files at all"));
+        } else if input.byte()? != UNCOMPRESSED {
+            return Ok(Err("compression"));
+        }
+        Ok(Ok(Self {
+            version,
+            event_chunk,
+            definition_chunk,
+            locations: input.full_u64()?,
+            definitions: input.full_u64()?,
+            machine: input.get()?,
+            creator: input.get()?,
+            description: input.get()?,
+            properties: {
+                let (count, mut properties) = (u32::from_le_bytes(input.number()?), Vec::new());
+                input.get_many(count.into(), &mut properties)?;
+                properties
+            },
+            trace_id: input.full_u64()?,
+            snapshots: u32::from_le_bytes(input.number()?),
+            thumbnails: u32::from_le_bytes(input.number()?),
+        }))
+    }
+
+    pub fn property(&self, name: &str) -> Option<&str> {
+        let found = self.properties.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
     }
 
     pub fn write(&self, mut file: impl Write) -> io::Result<()> {

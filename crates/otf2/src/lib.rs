@@ -10,20 +10,41 @@
 //! | `traces/<location>.def` | how those ids and that clock translate | [`LocalDefinitions::to_bytes`] |
 //!
 //! Each kind of record is one row of a table in `records`, from which its type, its encoding and
-//! its printed line follow.
+//! its printed line follow. Reading starts at [`Archive`]:
+//!
+//! ```no_run
+//! let archive = otf2::Archive::open("traces.otf2")?;
+//! let definitions = archive.definitions()?;
+//! let mut events = archive.merged_events(definitions.locations.iter().map(|it| it.id))?;
+//! while let Some(record) = events.read()? {
+//!     if let otf2::Event::Enter { region } = record.event {
+//!         let name = definitions.get(region).map(|region| definitions.text(region.name));
+//!         println!("{}: {name:?}", record.time);
+//!     }
+//! }
+//! # Ok::<(), otf2::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
 mod anchor;
+mod error;
 mod layout;
 mod local;
+mod print;
+mod read;
 mod records;
+#[cfg(test)]
+mod tests;
 mod wire;
 mod write;
 
 pub use anchor::Anchor;
+pub use error::{Error, Problem};
 pub use layout::{ArchivePaths, ChunkSize};
 pub use local::{ClockOffset, IdMap, LocalDefinitions};
+pub use print::{Listing, Names};
+pub use read::{Archive, Definitions, EventReader, Lookup, MergedReader, Record};
 pub use records::codes::*;
 pub use records::definitions::{self, Definition};
 pub use records::events::Event;

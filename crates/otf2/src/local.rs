@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::wire::{Encode, Output};
+use crate::wire::{Decode, Encode, Fault, Input, Output};
 use crate::write::RecordStream;
 use crate::{ChunkSize, MappingType, Timestamp};
 
@@ -20,7 +20,7 @@ pub struct LocalDefinitions {
 }
 
 /// Local ids to global ones. An id that is not listed stays as it is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IdMap {
     /// The global ids of the local ids 0, 1, 2 and so on.
     Dense(Vec<u64>),
@@ -49,6 +49,16 @@ impl IdMap {
         }
     }
 
+    #[inline(always)]
+    pub fn global(&self, local: u64) -> u64 {
+        match self {
+            Self::Dense(globals) => globals.get(local as usize).copied().unwrap_or(local),
+            Self::Sparse(pairs) => {
+                pairs.binary_search_by_key(&local, |pair| pair.0).map_or(local, |at| pairs[at].1)
+            }
+        }
+    }
+
     fn entries(&self) -> usize {
         match self {
             Self::Dense(globals) => globals.len(),
@@ -74,6 +84,23 @@ impl Encode for &(MappingType, IdMap) {
     }
 }
 
+impl Decode for IdMap {
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        let (mut globals, mut pairs) = (Vec::new(), Vec::<(u64, u64)>::new());
+        match input.get()? {
+            (entries, DENSE) => {
+                input.get_many(entries, &mut globals).map(|()| Self::Dense(globals))
+            }
+            (entries, SPARSE) => {
+                input.get_many(entries, &mut pairs)?;
+                pairs.sort_by_key(|pair| pair.0);
+                Ok(Self::Sparse(pairs))
+            }
+            _ => Err(Fault::Invalid),
+        }
+    }
+}
+
 impl Encode for ClockOffset {
     fn encode(&self, out: &mut impl Output) {
         (Timestamp(self.time), (self.offset, self.standard_deviation)).encode(out);
@@ -81,6 +108,28 @@ impl Encode for ClockOffset {
 }
 
 impl LocalDefinitions {
+    /// Takes in a record. Other kinds than these two have no bearing on events.
+    pub(crate) fn add(&mut self, number: u8, mut input: Input) -> Result<(), Fault> {
+        match number {
+            MAPPING_TABLE => {
+                let (kind, map) = input.get()?;
+                // As in libotf2, the first table of a type counts.
+                if self.mappings.iter().all(|(earlier, _)| *earlier != kind) {
+                    self.mappings.push((kind, map));
+                }
+            }
+            CLOCK_OFFSET => {
+                let (Timestamp(time), (offset, standard_deviation)) = input.get()?;
+                if self.clock_offsets.last().is_some_and(|earlier| earlier.time >= time) {
+                    return Err(Fault::Invalid);
+                }
+                self.clock_offsets.push(ClockOffset { time, offset, standard_deviation });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// The content of a location's `.def` file. Each location needs one, even if it says nothing.
     ///
     /// Fails if a table is larger than a chunk, or if the offsets' times do not rise.

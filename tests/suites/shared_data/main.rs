@@ -4,3 +4,4 @@
 mod cubex;
 mod filters;
 mod score;
+mod traces;

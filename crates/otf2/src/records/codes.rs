@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::wire::{Encode, Output};
+use crate::print::{Names, Show};
+use crate::read::Translate;
+use crate::wire::stored_as_content;
 
 macro_rules! number_type {
     ($(#[$doc:meta])* $name:ident($number:ty)) => {
@@ -10,10 +12,12 @@ macro_rules! number_type {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $number);
 
-        impl Encode for $name {
-            #[inline(always)]
-            fn encode(&self, out: &mut impl Output) {
-                self.0.encode(out);
+        stored_as_content!($name);
+        impl Translate for $name {}
+
+        impl Show for $name {
+            fn show(&self, names: &Names, out: &mut fmt::Formatter) -> fmt::Result {
+                names.write_code(self, out)
             }
         }
 

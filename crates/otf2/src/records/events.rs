@@ -16,6 +16,9 @@ macro_rules! events {
         }
 
         impl Event<'_> {
+            /// The names of all kinds of event.
+            pub const NAMES: &'static [&'static str] = &[$($printed),*];
+
             /// The name that `otf2-print` shows.
             pub fn name(&self) -> &'static str {
                 match self {
@@ -40,9 +43,15 @@ macro_rules! events {
             }
         }
 
+        #[inline(always)]
+        #[allow(clippy::manual_range_patterns, reason = "the table happens to have no gaps")]
+        pub(crate) fn is_known(number: u8) -> bool {
+            matches!(number, $($number)|*)
+        }
+
         /// Whether the record is one compressed integer, with no length before it.
         #[inline(always)]
-        fn is_bare(number: u8) -> bool {
+        pub(crate) fn is_bare(number: u8) -> bool {
             $($(let $bare = number == $number; if $bare { return true; })?)*
             false
         }

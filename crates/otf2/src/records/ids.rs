@@ -1,9 +1,11 @@
 //! References to definitions.
 
-use crate::wire::{Encode, Output};
+use crate::MappingType;
+use crate::read::{Translate, Translation};
+use crate::wire::stored_as_content;
 
 macro_rules! ids {
-    ($($name:ident($number:ty);)*) => {$(
+    ($($name:ident($number:ty) $($mapping:ident)?;)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $number);
 
@@ -12,37 +14,46 @@ macro_rules! ids {
             pub const UNDEFINED: Self = Self(<$number>::MAX);
         }
 
-        impl Encode for $name {
-            #[inline(always)]
-            fn encode(&self, out: &mut impl Output) {
-                self.0.encode(out);
+        stored_as_content!($name);
+
+        impl From<$name> for u64 {
+            fn from(id: $name) -> u64 {
+                id.0.into()
             }
+        }
+
+        impl Translate for $name {
+            $(#[inline(always)]
+            fn translate(&mut self, translation: &mut Translation) {
+                self.0 = translation.id(MappingType::$mapping, self.0.into()) as $number;
+            })?
         }
     )*};
 }
 
+// The last word names the table by which readers translate a location's own ids.
 ids! {
-    AttributeRef(u32);
-    CallingContextRef(u32);
+    AttributeRef(u32) ATTRIBUTE;
+    CallingContextRef(u32) CALLING_CONTEXT;
     CallpathRef(u32);
     CallsiteRef(u32);
     CartDimensionRef(u32);
     CartTopologyRef(u32);
-    CommRef(u32);
-    GroupRef(u32);
-    InterruptGeneratorRef(u32);
-    IoFileRef(u32);
-    IoHandleRef(u32);
+    CommRef(u32) COMM;
+    GroupRef(u32) GROUP;
+    InterruptGeneratorRef(u32) INTERRUPT_GENERATOR;
+    IoFileRef(u32) IO_FILE;
+    IoHandleRef(u32) IO_HANDLE;
     IoParadigmRef(u8);
-    LocationGroupRef(u32);
-    LocationRef(u64);
+    LocationGroupRef(u32) LOCATION_GROUP;
+    LocationRef(u64) LOCATION;
     MetricMemberRef(u32);
-    MetricRef(u32);
-    ParameterRef(u32);
-    RegionRef(u32);
-    RmaWinRef(u32);
-    SourceCodeLocationRef(u32);
-    StringRef(u32);
+    MetricRef(u32) METRIC;
+    ParameterRef(u32) PARAMETER;
+    RegionRef(u32) REGION;
+    RmaWinRef(u32) RMA_WIN;
+    SourceCodeLocationRef(u32) SOURCE_CODE_LOCATION;
+    StringRef(u32) STRING;
     SystemTreeNodeRef(u32);
 }
 

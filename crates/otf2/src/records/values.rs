@@ -1,6 +1,10 @@
 //! Fields that are more than a number: typed values, attributes and lists.
 
-use crate::wire::{Encode, Output};
+use std::fmt;
+
+use crate::print::Show;
+use crate::read::{Translate, Translation};
+use crate::wire::{Decode, Encode, Fault, Input, Output};
 use crate::*;
 
 /// A time inside a record. Readers correct it like the time of an event.
@@ -10,6 +14,12 @@ pub struct Timestamp(pub u64);
 impl Encode for Timestamp {
     fn encode(&self, out: &mut impl Output) {
         out.put(&self.0.to_le_bytes());
+    }
+}
+
+impl Decode for Timestamp {
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        input.full_u64().map(Self)
     }
 }
 
@@ -38,6 +48,33 @@ macro_rules! values {
                 match self {
                     $(Self::$variant(content) => content.encode(out),)*
                     Self::Other(_, bits) => bits.encode(out),
+                }
+            }
+        }
+
+        impl Decode for Value {
+            fn decode(input: &mut Input) -> Result<Self, Fault> {
+                match input.get()? {
+                    $(Type::$kind => input.get().map(Self::$variant),)*
+                    other => input.get().map(|bits| Self::Other(other, bits)),
+                }
+            }
+        }
+
+        impl Translate for Value {
+            fn translate(&mut self, translation: &mut Translation) {
+                match self {
+                    $(Self::$variant(content) => content.translate(translation),)*
+                    Self::Other(..) => {}
+                }
+            }
+        }
+
+        impl Show for Value {
+            fn show(&self, names: &Names, out: &mut fmt::Formatter) -> fmt::Result {
+                match self {
+                    $(Self::$variant(content) => content.show(names, out),)*
+                    Self::Other(_, bits) => bits.show(names, out),
                 }
             }
         }
@@ -85,6 +122,12 @@ impl Encode for Attribute {
     }
 }
 
+impl Decode for Attribute {
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        input.get().map(|(id, value)| Self { id, value })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MetricValue {
     U64(u64),
@@ -101,6 +144,18 @@ impl Encode for MetricValue {
             Self::F64(value) => (Type::DOUBLE, value.to_bits()),
         }
         .encode(out);
+    }
+}
+
+impl Decode for MetricValue {
+    #[inline(always)]
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        match input.get()? {
+            (Type::UINT64, bits) => Ok(Self::U64(bits)),
+            (Type::INT64, bits) => Ok(Self::I64(bits as i64)),
+            (Type::DOUBLE, bits) => Ok(Self::F64(f64::from_bits(bits))),
+            _ => Err(Fault::Invalid),
+        }
     }
 }
 
@@ -139,5 +194,22 @@ impl<T: Element + Encode> Encode for &[T] {
 impl<T: Element + Encode> Encode for Vec<T> {
     fn encode(&self, out: &mut impl Output) {
         self.as_slice().encode(out);
+    }
+}
+
+/// Replaces the content of `list` with a stored list.
+pub(crate) fn decode_list<T: Element + Decode>(
+    input: &mut Input,
+    list: &mut Vec<T>,
+) -> Result<(), Fault> {
+    let len: u32 = if T::MANY { input.get()? } else { input.byte()?.into() };
+    list.clear();
+    input.get_many(len.into(), list)
+}
+
+impl<T: Element + Decode> Decode for Vec<T> {
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        let mut list = Vec::new();
+        decode_list(input, &mut list).map(|()| list)
     }
 }

@@ -1,5 +1,7 @@
 //! Taking fields from bytes.
 
+use std::ops::Range;
+
 use super::{ALL_ONES, BIG_ENDIAN, CHUNK_START, LITTLE_ENDIAN, LONG_RECORD};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,12 +29,28 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Reads a chunk's header, and also returns the number of events before the chunk.
-    pub fn chunk(bytes: &'a [u8]) -> Result<(Self, u64), Fault> {
+    /// Reads a chunk's header, and also returns the numbers of its events, counted from 0.
+    pub fn chunk(bytes: &'a [u8]) -> Result<(Self, Range<u64>), Fault> {
         let mut input = Self::start(bytes)?;
-        let first = input.full_u64()?;
-        input.full_u64()?;
-        Ok((input, first.saturating_sub(1)))
+        let events = input.full_u64()?.saturating_sub(1)..input.full_u64()?;
+        Ok((input, events))
+    }
+
+    #[inline(always)]
+    pub fn get<T: Decode>(&mut self) -> Result<T, Fault> {
+        T::decode(self)
+    }
+
+    /// Appends `count` elements. A false count fails before it costs memory.
+    pub fn get_many<T: Decode>(&mut self, count: u64, list: &mut Vec<T>) -> Result<(), Fault> {
+        if count > self.bytes.len() as u64 {
+            return Err(Fault::Short);
+        }
+        list.reserve(count as usize);
+        for _ in 0..count {
+            list.push(self.get()?);
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -70,6 +88,12 @@ impl<'a> Input<'a> {
         if len > width {
             return if len == ALL_ONES { Ok(u64::MAX) } else { Err(Fault::Invalid) };
         }
+        if let (Some(word), false) = (self.bytes.first_chunk(), self.big_endian) {
+            // One load of a whole word beats a loop of varying length.
+            let mask = u64::MAX.unbounded_shr(64 - 8 * u32::from(len));
+            self.take(len.into())?;
+            return Ok(u64::from_le_bytes(*word) & mask);
+        }
         let bytes = self.take(len.into())?.iter();
         let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
         Ok(if self.big_endian { bytes.fold(0, append) } else { bytes.rev().fold(0, append) })
@@ -83,5 +107,47 @@ impl<'a> Input<'a> {
             short => short.into(),
         };
         Ok(Self { bytes: self.take(len)?, big_endian: self.big_endian })
+    }
+}
+
+pub(crate) trait Decode: Sized {
+    fn decode(input: &mut Input) -> Result<Self, Fault>;
+}
+
+macro_rules! plain {
+    ($($number:ty)*) => {$(
+        impl Decode for $number {
+            #[inline(always)]
+            fn decode(input: &mut Input) -> Result<Self, Fault> {
+                input.number().map(Self::from_le_bytes)
+            }
+        }
+    )*};
+}
+plain!(u8 i8 u16 i16 f32 f64);
+
+macro_rules! compressed {
+    ($($number:ty)*) => {$(
+        impl Decode for $number {
+            #[inline(always)]
+            fn decode(input: &mut Input) -> Result<Self, Fault> {
+                input.compressed(size_of::<Self>() as u8).map(|bits| bits as Self)
+            }
+        }
+    )*};
+}
+compressed!(u32 i32 u64 i64);
+
+impl Decode for String {
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        let len = input.bytes.iter().position(|&byte| byte == 0).ok_or(Fault::Short)?;
+        Ok(Self::from_utf8_lossy(&input.take(len + 1)?[..len]).into_owned())
+    }
+}
+
+impl<A: Decode, B: Decode> Decode for (A, B) {
+    #[inline(always)]
+    fn decode(input: &mut Input) -> Result<Self, Fault> {
+        Ok((input.get()?, input.get()?))
     }
 }

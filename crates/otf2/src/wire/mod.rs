@@ -3,7 +3,7 @@
 mod input;
 mod output;
 
-pub(crate) use input::{Fault, Input};
+pub(crate) use input::{Decode, Fault, Input};
 pub(crate) use output::{Cursor, Encode, Output, encoded_len, framed_len, put_framed};
 
 /// The rest of the chunk is padding.
@@ -19,7 +19,7 @@ pub(crate) const LITTLE_ENDIAN: u8 = 0x42;
 pub(crate) const BIG_ENDIAN: u8 = 0x23;
 
 /// As a record's length: eight bytes with the real length follow.
-const LONG_RECORD: u8 = 0xff;
+pub(crate) const LONG_RECORD: u8 = 0xff;
 /// As a compressed integer's length: all bits are set, and no bytes follow.
 const ALL_ONES: u8 = 0xff;
 
@@ -36,3 +36,23 @@ pub(crate) fn chunk_header(before: u64, last: u64) -> [u8; HEADER_LEN] {
     header[10..].copy_from_slice(&last.to_le_bytes());
     header
 }
+
+/// Stores a type that wraps a number as that number.
+macro_rules! stored_as_content {
+    ($name:ident) => {
+        impl $crate::wire::Encode for $name {
+            #[inline(always)]
+            fn encode(&self, out: &mut impl $crate::wire::Output) {
+                $crate::wire::Encode::encode(&self.0, out);
+            }
+        }
+
+        impl $crate::wire::Decode for $name {
+            #[inline(always)]
+            fn decode(input: &mut $crate::wire::Input) -> Result<Self, $crate::wire::Fault> {
+                input.get().map(Self)
+            }
+        }
+    };
+}
+pub(crate) use stored_as_content;

@@ -67,7 +67,7 @@ fn find_end(file: &File, buffer: &mut [u8]) -> io::Result<Position> {
         let chunk = &chunk[..chunk.len().min(chunk_len as usize - 1)];
         let (mut input, events_before_chunk) = match Input::chunk(chunk) {
             Ok((input, _)) if input.big_endian => return refuse("the event file is big-endian"),
-            Ok(start) => start,
+            Ok((input, events)) => (input, events.start),
             Err(Fault::Short) => continue,
             // A file system that crashed may have stored the length but not the data.
             Err(Fault::Invalid) if chunk[0] == 0 => continue,
