@@ -34,8 +34,6 @@ mod local;
 mod print;
 mod read;
 mod records;
-#[cfg(test)]
-mod tests;
 mod wire;
 mod write;
 

@@ -30,7 +30,8 @@ pub fn to_another(command: &str, switch: &str) -> Result<()> {
 
 /// Asking, unlike looking at the file, also sees through scripts that call a copy of ours.
 fn is_foreign(program: &Path, switch: &str) -> bool {
-    let answer = Command::new(program).arg("--version").env(switch, "1").stdin(Stdio::null()).output();
+    let answer =
+        Command::new(program).arg("--version").env(switch, "1").stdin(Stdio::null()).output();
     answer.is_ok_and(|answer| {
         answer.status.success() && !String::from_utf8_lossy(&answer.stdout).contains(SIGNATURE)
     })

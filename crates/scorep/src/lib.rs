@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod cli;
+pub mod hand_over;
 mod installation;
 pub mod manuals;
 

@@ -16,6 +16,7 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::tables::config,
     cli::info::Info::command,
     cli::score::Arguments::command,
+    cli::otf2_print::Options::command,
 ];
 
 /// Where each shell looks below `share`; `*` is the command.

@@ -1,5 +1,6 @@
 //! The commands' clap definitions, where both the commands and their manuals can reach them.
 
 pub mod info;
+pub mod otf2_print;
 pub mod score;
 pub mod tables;
