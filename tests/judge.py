@@ -28,6 +28,7 @@ def describe(path: str) -> dict[str, Any]:
     # pycubexr only warns about some faults, such as a wrong checksum.
     with warnings.catch_warnings(record=True) as caught, CubexParser(path) as cube:
         nodes = sorted(cube.all_cnodes(), key=lambda node: node.id)
+        locations = sorted(cube.get_locations(), key=lambda location: location.id)
         metrics = {}
         for metric in cube.all_metrics():
             if metric.data_type.startswith(COMPOUND_TYPES):
@@ -41,7 +42,7 @@ def describe(path: str) -> dict[str, Any]:
             ]
         return {
             "regions": [cube.get_region(node).name for node in nodes],
-            "locations": [location.name for location in cube.get_locations()],
+            "locations": [location.name for location in locations],
             "metrics": metrics,
             "warnings": [str(w.message) for w in caught if w.category is UserWarning],
         }

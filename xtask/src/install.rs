@@ -70,9 +70,14 @@ impl Installation {
         Ok(())
     }
 
-    /// An installation under `target/`, for the tests, the demo and the benchmarks.
+    /// An installation under `target/`, for the tests and the demo.
     pub fn in_target() -> Result<Self> {
         Self::create(&checkout::target().join("install"), Profile::Dev)
+    }
+
+    /// One as users get it, for the benchmarks.
+    pub fn optimised() -> Result<Self> {
+        Self::create(&checkout::target().join("install-release"), Profile::Release)
     }
 
     pub fn path(&self, command: &str) -> PathBuf {

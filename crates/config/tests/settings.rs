@@ -124,8 +124,9 @@ fn a_shell_reads_the_cfg_file_back_to_the_same_settings() {
 
 #[test]
 fn the_help_gives_syntax_and_default() {
-    let entry = "SCOREP_TIMER\n  The clock.\n  Value: one of tsc, clock_gettime, gettimeofday\n  \
-                 Default: 'tsc'\n";
+    let entry =
+        "is unsteady.\n  Value: one of tsc, clock_gettime, gettimeofday\n  Default: 'tsc'\n";
+    assert!(scorep_config::help().contains("SCOREP_TIMER\n  The clock."));
     assert!(scorep_config::help().contains(entry));
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use scorep_driver::wrapper;
 
 use crate::cli;
 
@@ -14,6 +15,7 @@ use crate::cli;
 const COMMANDS: &[fn() -> Command] = &[
     cli::tables::scorep,
     cli::tables::config,
+    cli::tables::wrapper,
     cli::info::Info::command,
     cli::score::Arguments::command,
     cli::otf2_print::Options::command,
@@ -29,12 +31,20 @@ const COMPLETIONS: &[(Shell, &str)] = &[
 /// Writes them for all commands below `<prefix>/share`.
 pub fn install(prefix: &Path) -> Result<()> {
     let share = prefix.join("share");
-    COMMANDS.iter().try_for_each(|command| write_all(command(), &share)).map_err(|cause| {
+    let written = COMMANDS.iter().try_for_each(|command| write_all(command(), &share));
+    written.and_then(|()| refer_wrappers_to_their_maker(&share)).map_err(|cause| {
         anyhow!(
             "cannot write the manuals to '{}'\n  cause: {cause}\n  \
              help: choose a prefix that you can write to",
             share.display()
         )
+    })
+}
+
+fn refer_wrappers_to_their_maker(share: &Path) -> io::Result<()> {
+    let reference = format!(".so man1/{}.1\n", wrapper::MAKER);
+    wrapper::COMPILERS.iter().chain(wrapper::ARCHIVERS).try_for_each(|name| {
+        write(&share.join(format!("man/man1/scorep-{name}.1")), reference.as_bytes())
     })
 }
 

@@ -2,6 +2,7 @@
 // that are open at the end are left.
 //@ arguments: 'two words' größe
 //@ status: 3
+//@ total: quit visits=1
 //@ trace: ^Creator Score-P 9\.0
 //@ trace: ^LOCATION_GROUP 0 Name: "Process" <\d+>, Type: PROCESS, Parent: "node::
 //@ trace: ^REGION 0 Name: "program" <\d+> \(Aka\. "/.*/program two words größe" .* Role: ARTIFICIAL, Paradigm: MEASUREMENT_SYSTEM

@@ -1,6 +1,7 @@
 // Each distinct team is a communicator of its threads, in the order of their numbers.
 //@ flags: -fopenmp
 //@ env: OMP_WAIT_POLICY=passive
+//@ total: main visits=1
 //@ trace: ^GROUP \d+ Name: "OpenMP" <\d+>, Type: COMM_LOCATIONS, Paradigm: "OpenMP" <3>, Flags: NONE, 3 Members
 //@ trace: Type: COMM_GROUP, .* 3 Members: 0 \("Master thread" <0>\), \d \("OMP thread 1" <\d+>\), \d \("OMP thread 2" <\d+>\)$
 //@ trace: Type: COMM_GROUP, .* 2 Members: 0 \("Master thread" <0>\), \d \("OMP thread 1" <\d+>\)$

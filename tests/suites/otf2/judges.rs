@@ -125,7 +125,15 @@ fn content(option: &[&str], anchor: &Path) -> Vec<String> {
 
 #[test]
 fn the_python_package_reads_every_record_with_the_same_values() {
-    let trace = Trace::of(&all_events());
+    // The package gives its `InterComm` the fields of a `Comm` too, and so can read none.
+    let without_inter = |definition| match definition {
+        Definition::InterComm(d::InterComm { id, name, common: parent, flags, .. }) => {
+            d::Comm { id, name, group: GroupRef(1), parent, flags }.into()
+        }
+        other => other,
+    };
+    let definitions: Vec<_> = sample::definitions().into_iter().map(without_inter).collect();
+    let trace = Trace::defined_by(&definitions, &all_events());
     let copy = trace.directory.path().join("copy");
     let script = xtask::checkout::root().join("tests/suites/otf2/copy_trace.py");
     quiet_output(

@@ -23,6 +23,8 @@ fn assert_agrees_with_pycubexr(path: &Path) {
             rows.read(node, &mut row).unwrap();
             for (location, value) in row.iter().enumerate() {
                 let expected = their_rows.map_or(0.0, |rows| rows[node][location]);
+                // pycubexr gives 0 for a counter that has wrapped to just below 2^64.
+                let value = if *value == u64::MAX as f64 { 0.0 } else { *value };
                 assert!(
                     (value - expected).abs() <= expected.abs() * 1e-14,
                     "{path:?}, {} of node {node}: {value}, not {expected}",

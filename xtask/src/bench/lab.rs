@@ -113,6 +113,20 @@ pub struct Run {
 impl Program {
     /// Runs the program, as an argument of the command `wrapper` unless that is empty.
     pub fn run(&self, wrapper: &[&str]) -> Result<Run> {
+        let run = self.start(wrapper)?;
+        if self.tool != Tool::Plain {
+            fs::remove_dir_all(self.executable.with_file_name(RESULTS))
+                .with_context(|| format!("{} left no results", self.tool.name()))?;
+        }
+        Ok(run)
+    }
+
+    /// Runs the program, and returns the directory of its results.
+    pub fn run_and_keep(&self) -> Result<PathBuf> {
+        self.start(&[]).map(|_| self.executable.with_file_name(RESULTS))
+    }
+
+    fn start(&self, wrapper: &[&str]) -> Result<Run> {
         let mut words: Vec<OsString> = wrapper.iter().map(OsString::from).collect();
         if self.tool == Tool::Uftrace {
             let record = ["uftrace", "record", "--no-libcall", "--no-event", "--data", RESULTS];
@@ -126,12 +140,7 @@ impl Program {
 
         let start = Instant::now();
         let stdout = process::read(&mut command)?;
-        let seconds = start.elapsed().as_secs_f64();
-        if self.tool != Tool::Plain {
-            fs::remove_dir_all(directory.join(RESULTS))
-                .with_context(|| format!("{} left no results", self.tool.name()))?;
-        }
-        Ok(Run { seconds, stdout })
+        Ok(Run { seconds: start.elapsed().as_secs_f64(), stdout })
     }
 
     pub fn peak_megabytes(&self) -> Result<f64> {

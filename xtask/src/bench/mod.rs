@@ -3,6 +3,7 @@
 mod call_heavy;
 mod compiling;
 mod lab;
+mod reader;
 mod report;
 mod start_up;
 mod switched_off;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
+    ("reader", reader::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),
     ("empty-program", compiling::empty_program),
@@ -71,7 +73,7 @@ fn tools(options: &Options) -> Result<Vec<Tool>> {
         );
         others.push(Tool::Peer(scorep));
     }
-    Ok([vec![Tool::Plain, Tool::Ours(Installation::in_target()?.path("scorep"))], others].concat())
+    Ok([vec![Tool::Plain, Tool::Ours(Installation::optimised()?.path("scorep"))], others].concat())
 }
 
 fn is_installed(program: &str) -> bool {

@@ -54,7 +54,7 @@ impl Listing {
         let definitions = archive.definitions()?;
         let names = Names::new(&definitions);
         let locations = match self.location {
-            None => definitions.locations.iter().map(|location| location.id).collect(),
+            None => locations_in_file_order(archive)?,
             Some(location) if definitions.get(location).is_some() => vec![location],
             Some(LocationRef(id)) => {
                 Err(Error::new(archive.paths().anchor(), Problem::NoSuchLocation(id)))?
@@ -141,6 +141,16 @@ impl Listing {
         }
         Ok(())
     }
+}
+
+fn locations_in_file_order(archive: &Archive) -> Result<Vec<LocationRef>, Error> {
+    let mut locations = Vec::new();
+    archive.each_definition(|definition| {
+        if let Definition::Location(location) = definition {
+            locations.push(location.id);
+        }
+    })?;
+    Ok(locations)
 }
 
 /// Decodes every event in full, as a check of the trace must.

@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgAction, Command, ValueHint};
-use scorep_driver::options;
+use scorep_driver::{options, wrapper};
 use scorep_query::config;
 
 pub fn scorep() -> Command {
@@ -24,6 +24,14 @@ pub fn scorep() -> Command {
 pub fn config() -> Command {
     from_table("scorep-config", config::documented())
         .about("Print the flags that scorep would add to a compiler command")
+}
+
+pub fn wrapper() -> Command {
+    let create = Arg::new("create").long("create").num_args(1..=2);
+    Command::new(wrapper::MAKER)
+        .about("Make and explain the scorep-<compiler> commands")
+        .arg(create.value_names(["COMPILER", "DIRECTORY"]).help("make a wrapper for this compiler"))
+        .after_long_help(wrapper::help())
 }
 
 /// A row has spellings such as `-v, --verbose=N` or `--mpp=mpi`, and their help. Capitals after

@@ -52,7 +52,8 @@ pub fn create_named(path: &Path, may_move_aside: bool) -> Result<PathBuf, String
             "choose another name, or switch that variable on to have the old directory renamed",
         ),
         ErrorKind::NotFound => {
-            refusal(&path, "its parent directory does not exist", "create the parent first")
+            let help = "create the parent first, or change SCOREP_EXPERIMENT_DIRECTORY";
+            refusal(&path, "its parent directory does not exist", help)
         }
         _ => refusal(&path, cause, SET_A_PATH),
     })?;

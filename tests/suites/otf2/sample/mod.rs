@@ -23,7 +23,11 @@ pub struct Trace {
 impl Trace {
     /// Both locations have all `events`, the second with ids and a clock of its own.
     pub fn of(events: &[Event]) -> Self {
-        Self::new(&definitions(), &LOCATIONS, |location, writer| {
+        Self::defined_by(&definitions(), events)
+    }
+
+    pub fn defined_by(definitions: &[Definition], events: &[Event]) -> Self {
+        Self::new(definitions, &LOCATIONS, |location, writer| {
             for (index, &event) in events.iter().enumerate() {
                 let attributes = if index % 20 == 2 { attributes() } else { Vec::new() };
                 writer.write_with(1000 + index as u64 / 2 * 37, event, &attributes).unwrap();
