@@ -27,7 +27,7 @@ def describe(path: str) -> dict[str, Any]:
     """Return each call node's region, and each stored metric by node and location."""
     # pycubexr only warns about some faults, such as a wrong checksum.
     with warnings.catch_warnings(record=True) as caught, CubexParser(path) as cube:
-        nodes = sorted(cube.all_cnodes(), key=lambda node: node.id)
+        nodes = cube.all_cnodes()
         locations = sorted(cube.get_locations(), key=lambda location: location.id)
         metrics = {}
         for metric in cube.all_metrics():

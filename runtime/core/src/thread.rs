@@ -135,8 +135,9 @@ impl Thread {
             if !must_keep_cursor {
                 recorder.rewind_log();
             }
-            let stray_returns = recorder.take_stray_returns();
+            let (too_hot, stray_returns) = (recorder.take_too_hot(), recorder.take_stray_returns());
             drop(recorder);
+            functions::throttle(&too_hot);
             functions::settle_returns(&stray_returns, log.location);
         });
         true

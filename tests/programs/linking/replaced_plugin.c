@@ -13,6 +13,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "../keep.h"
 
@@ -25,10 +26,12 @@ KEEP void use(const char *path) {
     if (dlopen(path, RTLD_NOW | RTLD_NOLOAD)) exit(2);
 }
 
+#define use_under_one_name(file) \
+    if (link(file, "one.so") || (use("./one.so"), unlink("one.so"))) return 3
+
 int main(void) {
     use("./libfirst_plugin.so");
     use("./libother_plugin.so");
-    use("./libfirst_plugin.so");
-    if (rename("libother_plugin.so", "libfirst_plugin.so")) return 3;
-    use("./libfirst_plugin.so");
+    use_under_one_name("libfirst_plugin.so");
+    use_under_one_name("libother_plugin.so");
 }

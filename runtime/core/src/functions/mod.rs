@@ -14,4 +14,4 @@ pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
 pub(crate) use table::{at_entry, define_region_at, throttled_regions};
 pub use table::{register_object, unregister_object};
-pub(crate) use throttle::{Heat, settle_returns};
+pub(crate) use throttle::{Heat, settle_returns, throttle};

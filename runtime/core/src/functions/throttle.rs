@@ -20,20 +20,26 @@ pub struct Heat {
 }
 
 impl Heat {
+    /// Tells whether the function should now be passed to [`throttle`].
     #[inline(always)]
-    pub fn add_visit(&mut self, ticks: u64, function: &'static Function) {
+    pub fn add_visit(&mut self, ticks: u64, function: &Function) -> bool {
         self.visits += 1;
         self.ticks = self.ticks.wrapping_add(ticks);
-        if self.visits == WINDOW_VISITS {
-            judge(function, std::mem::take(self).ticks);
-        }
+        self.visits == WINDOW_VISITS && is_too_hot(function, std::mem::take(self).ticks)
     }
 }
 
 #[cold]
-fn judge(function: &'static Function, window_ticks: u64) {
-    if function.is(State::Throttleable) && window_ticks < min_window_ticks() {
-        table::throttle(function);
+fn is_too_hot(function: &Function, window_ticks: u64) -> bool {
+    function.is(State::Throttleable) && window_ticks < min_window_ticks()
+}
+
+/// The caller holds no lock.
+pub fn throttle(functions: &[&'static Function]) {
+    if functions.iter().any(|function| function.is(State::Throttleable)) {
+        // A quiet thread's log may hold a long visit of one, or show it calling MPI.
+        location::all().into_iter().for_each(|location| location.lock().catch_up_from_outside());
+        functions.iter().copied().for_each(table::throttle);
     }
 }
 

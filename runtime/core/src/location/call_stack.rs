@@ -48,13 +48,16 @@ pub struct CallStack {
     pub sites: SiteCache,
     pub tree: CallTree,
     pub tracer: Option<Tracer>,
+    /// To be throttled once the batch is over.
+    pub too_hot: Vec<&'static Function>,
 }
 
 impl CallStack {
     const EMPTY: usize = usize::MAX;
 
     pub fn new(tree: CallTree, tracer: Option<Tracer>) -> Self {
-        Self { frames: Vec::new(), innermost: Self::EMPTY, sites: SiteCache::new(), tree, tracer }
+        let (frames, sites, too_hot) = (Vec::new(), SiteCache::new(), Vec::new());
+        Self { frames, innermost: Self::EMPTY, sites, tree, tracer, too_hot }
     }
 
     #[inline(always)]
@@ -83,7 +86,9 @@ impl CallStack {
         }
         if let FrameKind::Function(id) = frame.kind {
             let used = self.sites.get(id);
-            used.heat.add_visit(ticks, used.function);
+            if used.heat.add_visit(ticks, used.function) {
+                self.too_hot.push(used.function);
+            }
         }
     }
 

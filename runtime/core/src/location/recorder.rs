@@ -88,6 +88,10 @@ impl Recorder {
         self.apply_published(true);
     }
 
+    pub fn catch_up_from_outside(&mut self) {
+        self.apply_published(false);
+    }
+
     fn apply_published(&mut self, on_own_thread: bool) {
         let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
         self.stack.tracer.iter_mut().for_each(Tracer::resume);
@@ -200,6 +204,10 @@ impl Recorder {
 
     pub fn take_stray_returns(&mut self) -> Vec<usize> {
         std::mem::take(&mut self.stray_returns)
+    }
+
+    pub fn take_too_hot(&mut self) -> Vec<&'static Function> {
+        std::mem::take(&mut self.stack.too_hot)
     }
 
     pub fn rewind_log(&mut self) {
