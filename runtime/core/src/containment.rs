@@ -75,6 +75,40 @@ impl Drop for SignalsBlocked {
     }
 }
 
+/// Makes our writes to a closed pipe, or past `ulimit -f`, fail instead of killing the program.
+pub struct WriteSignalsOff {
+    /// Those of the two signals that the program had not blocked itself.
+    blocked: libc::sigset_t,
+}
+
+impl WriteSignalsOff {
+    pub fn new() -> Self {
+        // SAFETY: zeros are an empty set, and all pointers are to locals.
+        unsafe {
+            let (mut blocked, mut previous) = (std::mem::zeroed(), std::mem::zeroed());
+            libc::pthread_sigmask(libc::SIG_BLOCK, std::ptr::null(), &mut previous);
+            for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+                if libc::sigismember(&previous, signal) == 0 {
+                    libc::sigaddset(&mut blocked, signal);
+                }
+            }
+            libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, std::ptr::null_mut());
+            Self { blocked }
+        }
+    }
+}
+
+impl Drop for WriteSignalsOff {
+    fn drop(&mut self) {
+        let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the pointers are to our own values.
+        unsafe {
+            while libc::sigtimedwait(&self.blocked, std::ptr::null_mut(), &at_once) > 0 {}
+            libc::pthread_sigmask(libc::SIG_UNBLOCK, &self.blocked, std::ptr::null_mut());
+        }
+    }
+}
+
 /// Keeps a pending `pthread_cancel` from taking effect at one of our file operations.
 pub struct CancellationOff(libc::c_int);
 

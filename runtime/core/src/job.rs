@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use scorep_config::Settings;
 use scorep_model::{Alone, Transport};
 
-use crate::containment::CancellationOff;
+use crate::containment::{CancellationOff, WriteSignalsOff};
 use crate::experiment::Experiment;
 use crate::log::Muted;
 use crate::results::Results;
@@ -40,6 +40,7 @@ fn advance(step: impl FnOnce(Stage, &'static Settings, &Muted) -> Stage) {
     let muted = Muted::new();
     let _cancellation = CancellationOff::new();
     contain(|| {
+        let _signals = WriteSignalsOff::new();
         // Not locked during the step: a signal handler or an MPI error may call `exit` within it.
         let stage = std::mem::replace(&mut *lock(&STAGE), Stage::Idle);
         let next = step(stage, settings, &muted);

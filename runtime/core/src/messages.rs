@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use crate::containment::{CancellationOff, contain};
+use crate::containment::{CancellationOff, WriteSignalsOff, contain};
 
 pub fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));
@@ -23,6 +23,7 @@ pub fn inform(message: impl Display) {
 pub fn say(message: impl Display) {
     contain(|| {
         let _cancellation = CancellationOff::new();
+        let _signals = WriteSignalsOff::new();
         // One write, so that the lines of several ranks do not mix. Nobody could hear of a failure.
         let _ = std::io::stderr().write_all(format!("scorep: {message}\n").as_bytes());
     });

@@ -19,8 +19,7 @@ static PROGRAM: OnceLock<Program> = OnceLock::new();
 pub fn describe_program(settings: &Settings) {
     let mut words = std::env::args_os();
     let invoked = words.next().map(PathBuf::from);
-    let path = std::env::current_exe()
-        .ok()
+    let path = functions::executable::path()
         .or(settings.executable.clone())
         .or(invoked)
         .unwrap_or_default();

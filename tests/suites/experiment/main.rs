@@ -2,6 +2,7 @@
 
 mod directory;
 mod settings;
+mod surroundings;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
 //! Instrumented functions: which one an address means, and whether it is recorded.
 
+pub(crate) mod executable;
 mod function;
 mod object;
 mod patch;

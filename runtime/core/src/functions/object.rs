@@ -3,12 +3,13 @@
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use scorep_model::{Binary, CodeAddress};
 use scorep_symbols::{BinaryFile, Symbol};
 
+use super::executable;
 use super::selection::Selection;
 
 /// What an instrumented object tells about itself when it is loaded.
@@ -73,7 +74,7 @@ impl Mapping {
 pub struct Object {
     pub mapping: Mapping,
     path: PathBuf,
-    /// Opened when the first of its functions runs.
+    /// Opened on first use.
     contents: OnceLock<(Option<BinaryFile>, Arc<Binary>)>,
     /// Empty for an object without probes.
     pub stubs: Range<usize>,
@@ -84,11 +85,11 @@ impl Object {
     pub fn new(mapping: Mapping) -> Self {
         // Made absolute now, before the program changes its directory.
         let path = if mapping.is_executable() {
-            std::env::current_exe()
+            executable::path()
         } else {
-            std::path::absolute(&mapping.name)
+            std::path::absolute(&mapping.name).ok()
         };
-        let path = path.unwrap_or_else(|_| mapping.name.clone());
+        let path = path.unwrap_or_else(|| mapping.name.clone());
         Self {
             mapping,
             path,
@@ -100,10 +101,8 @@ impl Object {
 
     fn contents(&self) -> &(Option<BinaryFile>, Arc<Binary>) {
         self.contents.get_or_init(|| {
-            // This link still leads to the running file after a rebuild has replaced it.
-            let readable =
-                if self.mapping.is_executable() { Path::new("/proc/self/exe") } else { &self.path };
-            let file = BinaryFile::open(readable).ok();
+            let link = executable::lasting_link().filter(|_| self.mapping.is_executable());
+            let file = BinaryFile::open(link.unwrap_or(&self.path)).ok();
             let build_id = file.as_ref().map(|file| file.build_id().to_vec()).unwrap_or_default();
             (file, Arc::new(Binary { path: self.path.clone().into(), build_id }))
         })

@@ -17,12 +17,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new<'a>(built_in_texts: &[u8], file: impl FnOnce() -> Option<&'a BinaryFile>) -> Self {
+    pub fn new(built_in_texts: &[u8], file: Option<&BinaryFile>) -> Self {
         let mut selection =
             Self { built_in: parse_built_in(built_in_texts), demangled: FxHashMap::default() };
         if selection.filters().any(Filter::needs_display_names) {
             let names =
-                file().into_iter().flat_map(BinaryFile::function_names).filter(|name| is_cxx(name));
+                file.into_iter().flat_map(BinaryFile::function_names).filter(|name| is_cxx(name));
             selection.demangled =
                 names.map(|name| (name.into(), display_name(name, None).into())).collect();
         }

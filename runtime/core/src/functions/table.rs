@@ -212,7 +212,9 @@ pub fn register_object(instrumentation: Instrumentation) -> bool {
             .iter()
             .find(|mapping| mapping.addresses.contains(&instrumentation.stubs.start))?;
         let mut object = Object::new(own.clone());
-        object.selection = Selection::new(instrumentation.filters, || object.file());
+        // Opened now: by its first batch, a rebuild may have put another file at its path.
+        let file = object.file();
+        object.selection = Selection::new(instrumentation.filters, file);
         object.stubs = instrumentation.stubs;
         let mut table = lock(&TABLE);
         table.update(mappings);
