@@ -1,5 +1,6 @@
 // Prints the nanoseconds that one call of an empty function takes, or, given the argument
-// `clock`, that two readings of the time-stamp counter take.
+// `clock`, that two readings of the time-stamp counter take. With `nested`, every other call
+// makes the next.
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -13,6 +14,15 @@ __attribute__((noinline)) void call_batch(void) {
     for (int i = 0; i < BATCH; i++) empty();
 }
 
+__attribute__((noinline)) void outer(void) {
+    empty();
+    __asm__ volatile("");
+}
+
+__attribute__((noinline)) void nested_batch(void) {
+    for (int i = 0; i < BATCH; i += 2) outer();
+}
+
 __attribute__((noinline)) void clock_batch(void) {
     for (int i = 0; i < BATCH; i++) __asm__ volatile("" : : "r"(__rdtsc()), "r"(__rdtsc()));
 }
@@ -24,7 +34,9 @@ static double nanoseconds(void) {
 }
 
 int main(int argc, char **argv) {
-    void (*batch)(void) = argc > 1 && !strcmp(argv[1], "clock") ? clock_batch : call_batch;
+    void (*batch)(void) = call_batch;
+    if (argc > 1 && !strcmp(argv[1], "nested")) batch = nested_batch;
+    if (argc > 1 && !strcmp(argv[1], "clock")) batch = clock_batch;
     batch(); // Lets throttling settle.
 
     double start = nanoseconds(), elapsed;

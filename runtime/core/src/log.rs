@@ -263,6 +263,7 @@ impl Drop for Reader {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Records {
     next: *mut Slot,
     end: *mut Slot,

@@ -85,10 +85,15 @@ impl CallStack {
             Self::leave_in(tracer, &frame, time);
         }
         if let FrameKind::Function(id) = frame.kind {
-            let used = self.sites.get(id);
-            if used.heat.add_visit(ticks, used.function) {
-                self.too_hot.push(used.function);
-            }
+            self.add_heat(id, ticks);
+        }
+    }
+
+    #[inline(always)]
+    fn add_heat(&mut self, id: UseId, ticks: u64) {
+        let used = self.sites.get(id);
+        if used.heat.add_visit(ticks, used.function) {
+            self.too_hot.push(used.function);
         }
     }
 
@@ -142,8 +147,7 @@ impl CallStack {
 
     #[inline(always)]
     pub fn enter_function(&mut self, site: usize, probe: Probe, depth: usize, time: u64) {
-        let id = self.sites.find(site, probe);
-        let function = self.sites.get(id).function;
+        let (id, function) = self.sites.find(site, probe);
         let depth = depth + function.stack_bias;
         // GCC's portable probes also fire for inlined functions, which share their host's depth.
         let dead = if probe == Probe::Portable { depth - 1 } else { depth };
@@ -153,6 +157,24 @@ impl CallStack {
         if function.is_recorded() && !(function.is_part && self.is_inside_whole_of(function)) {
             self.push(function.region, FrameKind::Function(id), depth, time);
         }
+    }
+
+    /// Does what [`Self::enter_function`] and [`Self::unwind`] would at one `depth`, or gives
+    /// `false` and leaves the visit to them.
+    #[inline(always)]
+    pub fn visit_leaf(&mut self, site: usize, depth: usize, start: u64, end: u64) -> bool {
+        let (id, function) = self.sites.find(site, Probe::Patchable);
+        let is_plain = function.is_recorded() && !function.is_part && function.stack_bias == 0;
+        if !is_plain || self.innermost <= depth {
+            return false;
+        }
+        self.tree.visit(function.region, end - start);
+        if let Some(tracer) = &mut self.tracer {
+            tracer.enter(start, function.region);
+            tracer.leave(end, function.region);
+        }
+        self.add_heat(id, end - start);
+        true
     }
 
     #[cold]
@@ -171,10 +193,10 @@ impl CallStack {
     /// Tells whether the return had a frame. The portable probes name the function, but their
     /// stack pointer may differ between entry and return.
     pub fn return_portably(&mut self, address: usize, depth: usize, time: u64) -> bool {
-        let id = self.sites.find(address, Probe::Portable);
+        let (id, function) = self.sites.find(address, Probe::Portable);
         let is_own = |frame: &Frame| frame.kind == FrameKind::Function(id);
         // A throttled function's open frame may be that of an outer, recursive call.
-        let is_recorded = self.sites.function(id).is_recorded();
+        let is_recorded = function.is_recorded();
         if !(is_recorded && self.frames.last().is_some_and(is_own)) {
             self.unwind(depth - 1, time);
         }

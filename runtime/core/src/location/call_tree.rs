@@ -23,6 +23,13 @@ impl Node {
     fn new(region: RegionId, parent: NodeId) -> Self {
         Self { region, parent, likely_child: ROOT, likely_sibling: ROOT, values: Values::default() }
     }
+
+    #[inline(always)]
+    fn add_time(&mut self, ticks: u64) {
+        self.values.ticks += ticks;
+        self.values.min_ticks = self.values.min_ticks.min(ticks);
+        self.values.max_ticks = self.values.max_ticks.max(ticks);
+    }
 }
 
 /// Where a thread stood before it took up work under a path that it did not enter itself.
@@ -82,14 +89,34 @@ impl CallTree {
             }
             region = COLLAPSE.id();
         }
+        self.current = self.child(region);
+        self.previous = ROOT;
+    }
+
+    #[inline(always)]
+    fn child(&mut self, region: RegionId) -> NodeId {
         // Programs repeat themselves, so the last time's successor mostly spares the hash table.
         let likely = *self.likely_next();
-        self.current = if self.nodes[likely as usize].region == region {
-            likely
-        } else {
-            self.find_child(region)
-        };
-        self.previous = ROOT;
+        if self.nodes[likely as usize].region == region { likely } else { self.find_child(region) }
+    }
+
+    /// Enters and leaves `region`.
+    #[inline(always)]
+    pub fn visit(&mut self, region: RegionId, ticks: u64) {
+        if self.depth >= self.depth_limit || self.depth == self.anchor_depth {
+            return self.visit_in_two_steps(region, ticks);
+        }
+        let child = self.child(region);
+        let node = &mut self.nodes[child as usize];
+        node.values.visits += 1;
+        node.add_time(ticks);
+        self.previous = child;
+    }
+
+    #[inline(never)]
+    fn visit_in_two_steps(&mut self, region: RegionId, ticks: u64) {
+        self.enter(region);
+        self.leave(ticks);
     }
 
     #[inline(always)]
@@ -121,9 +148,7 @@ impl CallTree {
         self.depth -= 1;
         if !is_folded {
             let node = &mut self.nodes[self.current as usize];
-            node.values.ticks += ticks;
-            node.values.min_ticks = node.values.min_ticks.min(ticks);
-            node.values.max_ticks = node.values.max_ticks.max(ticks);
+            node.add_time(ticks);
             (self.previous, self.current) = (self.current, node.parent);
         }
         if self.depth == self.anchor_depth {
@@ -248,6 +273,20 @@ mod tests {
                 (Some(3), C, 1, 1)
             ]
         );
+    }
+
+    #[test]
+    fn a_whole_visit_equals_its_two_steps_at_every_depth() {
+        let paths = |visit: fn(&mut CallTree, RegionId, u64)| {
+            let mut tree = CallTree::new(4);
+            tree.begin_graft(&[A]);
+            for ticks in 1..6 {
+                [B, C, B].into_iter().for_each(|region| visit(&mut tree, region, ticks * ticks));
+                tree.enter(A);
+            }
+            tree.take_call_paths()
+        };
+        assert_eq!(paths(CallTree::visit), paths(CallTree::visit_in_two_steps));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::call_stack::{CallStack, FrameKind};
 use super::call_tree::{CallTree, NodeId};
 use super::signal_stack::SignalStack;
 use crate::functions::{Function, Probe};
-use crate::log::{Kind, Reader, Slot};
+use crate::log::{Kind, Reader, Records, Slot};
 use crate::regions::THREADS;
 use crate::team::{ForkPoint, Team};
 use crate::trace::{self, Role, Roster, Tracer};
@@ -97,17 +97,52 @@ impl Recorder {
         self.stack.tracer.iter_mut().for_each(Tracer::resume);
         self.signal_stack.begin_batch(on_own_thread);
         self.team_end = self.joined_team.as_ref().map_or(Team::RUNNING, Team::end);
-        while let Some(slot) = records.next_slot() {
+        loop {
+            let mut rest = records.clone();
+            let Some(slot) = rest.next_slot() else { break };
             // Nearly all records are of these two kinds; the others stay out of the loop's way.
             match slot.kind() {
-                Kind::Entry => self.apply_entry(slot, Probe::Patchable),
+                Kind::Entry => {
+                    let mut after_return = rest.clone();
+                    if after_return.next_slot().is_some_and(|next| self.apply_leaf(slot, next)) {
+                        rest = after_return;
+                    } else {
+                        self.apply_entry(slot, Probe::Patchable);
+                    }
+                }
                 Kind::Return => self.apply_return(slot),
-                // SAFETY: the slot is of the kind that has a payload.
-                Kind::Payload => self.apply(slot, Some(unsafe { records.payload() })),
-                _ => self.apply(slot, None),
+                _ => rest = self.apply_first(records),
             }
+            records = rest;
         }
         self.show_stall(on_own_thread);
+    }
+
+    /// Reads the slot anew, so that the loop above can keep its own in registers.
+    #[inline(never)]
+    fn apply_first(&mut self, mut records: Records) -> Records {
+        if let Some(slot) = records.next_slot() {
+            // SAFETY: the slot is of the kind that has a payload.
+            let payload = (slot.kind() == Kind::Payload).then(|| unsafe { records.payload() });
+            self.apply(slot, payload);
+        }
+        records
+    }
+
+    /// Applies both slots if they are a whole visit that needs no frame, as most hot ones are.
+    #[inline(always)]
+    fn apply_leaf(&mut self, entry: Slot, next: Slot) -> bool {
+        let start = self.time.max(entry.time);
+        let end = start.max(next.time);
+        if next.kind() != Kind::Return || next.stack != entry.stack || end > self.team_end {
+            return false;
+        }
+        let depth = self.depth_of(entry.stack);
+        let is_applied = self.stack.visit_leaf(entry.subject(), depth, start, end);
+        if is_applied {
+            self.time = end;
+        }
+        is_applied
     }
 
     fn show_stall(&mut self, on_own_thread: bool) {

@@ -17,11 +17,19 @@ pub struct Use {
 
 const RECENT: usize = 1024;
 
+#[derive(Clone, Copy)]
+struct Line {
+    site: usize,
+    id: UseId,
+    /// Repeats that of the use, which saves each entry a dependent load.
+    function: &'static Function,
+}
+
 pub struct SiteCache {
     uses: Vec<Use>,
     by_site: FxHashMap<usize, UseId>,
     /// A direct-mapped front to `by_site`; empty until it is needed.
-    recent: Vec<(usize, UseId)>,
+    recent: Vec<Line>,
     constructs: FxHashMap<usize, RegionId>,
 }
 
@@ -36,9 +44,9 @@ impl SiteCache {
     }
 
     #[inline(always)]
-    pub fn find(&mut self, site: usize, probe: Probe) -> UseId {
+    pub fn find(&mut self, site: usize, probe: Probe) -> (UseId, &'static Function) {
         match self.recent.get(Self::line_of(site)) {
-            Some(&(cached, id)) if cached == site => id,
+            Some(line) if line.site == site => (line.id, line.function),
             _ => self.find_slowly(site, probe),
         }
     }
@@ -50,15 +58,16 @@ impl SiteCache {
     }
 
     #[inline(never)]
-    fn find_slowly(&mut self, site: usize, probe: Probe) -> UseId {
+    fn find_slowly(&mut self, site: usize, probe: Probe) -> (UseId, &'static Function) {
         let id = *self.by_site.entry(site).or_insert_with(|| {
             self.uses
                 .push(Use { function: functions::at_entry(site, probe), heat: Heat::default() });
             UseId(self.uses.len() as u32 - 1)
         });
-        self.recent.resize(RECENT, (0, id));
-        self.recent[Self::line_of(site)] = (site, id);
-        id
+        let function = self.function(id);
+        self.recent.resize(RECENT, Line { site: 0, id, function });
+        self.recent[Self::line_of(site)] = Line { site, id, function };
+        (id, function)
     }
 
     #[inline(always)]
