@@ -78,6 +78,9 @@ settings! {
         => profiling_max_callpath_depth: u64;
     MPI_ENABLE_GROUPS: MPI_GROUPS = "default", Active,
         "The groups of MPI calls to record." => mpi_enable_groups: Set;
+    MPI_ROLL_CALL: Number = "10", Active,
+        "Seconds to wait in `MPI_Init` for ranks that may not be instrumented. 0: assume that all are."
+        => mpi_roll_call: u64;
     ENABLE_TRACING: Switch = "false", Active,
         "Write an OTF2 trace." => enable_tracing: bool;
     ENABLE_UNWINDING: Switch = "false", Missing("unwinding and sampling"),

@@ -84,6 +84,12 @@ impl Filter {
         if by_file == Some(Verdict::Excluded) { Verdict::Excluded } else { by_name }
     }
 
+    /// For a library's function, which only the patterns that start with its `prefix` affect.
+    pub fn excludes_library_call(&self, prefix: &str, name: &str) -> bool {
+        let subject = Subject { name, linker_name: None, file: None };
+        self.regions.verdict_among(&subject, prefix) == Verdict::Excluded
+    }
+
     /// Whether a verdict can depend on [`Subject::file`].
     pub fn has_file_rules(&self) -> bool {
         self.files.iter().next().is_some()

@@ -69,9 +69,16 @@ impl Rules {
     }
 
     pub fn verdict(&self, subject: &Subject) -> Verdict {
+        self.verdict_among(subject, "")
+    }
+
+    /// Heeds only the patterns that start with `prefix`.
+    pub fn verdict_among(&self, subject: &Subject, prefix: &str) -> Verdict {
         // Positions in the list; `None` sorts before them all.
         let (mut excluded, mut included, mut requested) = (None, None, None);
-        for position in self.matching(subject) {
+        for position in
+            self.matching(subject).filter(|&at| self.rules[at].pattern.starts_with(prefix))
+        {
             let rule = &self.rules[position];
             rule.matched.store(true, Relaxed);
             let last = match rule.verb {

@@ -9,9 +9,9 @@ use scorep_model::{Transport, TransportError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::amounts::JobMetrics;
 use crate::message;
-use crate::metrics::METRICS;
-use crate::values::{Cell, OwnValues, ProcessEntry};
+use crate::values::{Cell, OwnValues, ProcessEntry, Which};
 
 const WRITER: u32 = 0;
 /// Enough to hide the network's latency, and few enough for short queues in the MPI library.
@@ -20,7 +20,7 @@ const OPEN_REQUESTS: u32 = 32;
 #[derive(Serialize, Deserialize)]
 enum Request {
     Processes,
-    Cells { metric: usize, positions: Range<usize> },
+    Cells { metric: Which, positions: Range<usize> },
     Stop,
 }
 
@@ -28,9 +28,11 @@ enum Request {
 pub fn serve(mut own: OwnValues, transport: &mut dyn Transport) -> Result<(), TransportError> {
     loop {
         match message::receive(transport, WRITER)? {
-            Request::Processes => message::send(transport, WRITER, &own.processes)?,
+            Request::Processes => {
+                message::send(transport, WRITER, &(&own.processes, own.amounts.used()))?
+            }
             Request::Cells { metric, positions } => {
-                message::send(transport, WRITER, &own.cells(&METRICS[metric], positions))?;
+                message::send(transport, WRITER, &own.cells(&metric, positions))?;
             }
             Request::Stop => return Ok(()),
         }
@@ -41,6 +43,7 @@ pub fn serve(mut own: OwnValues, transport: &mut dyn Transport) -> Result<(), Tr
 pub struct Collector<'a> {
     own: OwnValues,
     transport: &'a mut dyn Transport,
+    pub further_metrics: JobMetrics,
     /// Per rank, and one more for the length of a row.
     first_columns: Vec<usize>,
 }
@@ -52,8 +55,13 @@ impl<'a> Collector<'a> {
         transport: &'a mut dyn Transport,
     ) -> Result<(Self, Vec<ProcessEntry>), TransportError> {
         let mut by_rank = vec![own.processes.clone()];
-        let mut collector = Self { own, transport, first_columns: vec![0] };
-        ask_all(collector.transport, &Request::Processes, |_, entries| by_rank.push(entries))?;
+        let mut further_metrics = JobMetrics::default();
+        further_metrics.add(own.amounts.used());
+        let mut collector = Self { own, transport, further_metrics, first_columns: vec![0] };
+        ask_all(collector.transport, &Request::Processes, |_, (entries, metrics)| {
+            by_rank.push(entries);
+            collector.further_metrics.add(metrics);
+        })?;
         let mut columns = 0;
         for processes in &by_rank {
             columns += processes.iter().map(|process| process.threads.len()).sum::<usize>();
@@ -69,7 +77,7 @@ impl<'a> Collector<'a> {
     /// Fills `block` with the rows at these ascending positions.
     pub fn fetch(
         &mut self,
-        metric: usize,
+        metric: Which,
         positions: &[usize],
         block: &mut Vec<u64>,
     ) -> Result<(), TransportError> {
@@ -87,7 +95,7 @@ impl<'a> Collector<'a> {
             }
         };
         let range = first..last + 1;
-        store(WRITER, self.own.cells(&METRICS[metric], range.clone()));
+        store(WRITER, self.own.cells(&metric, range.clone()));
         ask_all(self.transport, &Request::Cells { metric, positions: range }, store)
     }
 }

@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod amounts;
 mod atomic_file;
 mod call_tree;
 mod clocks;
@@ -35,4 +36,4 @@ pub use late::{OpenError, Opened, open_profile, write_late_part};
 pub use naming::resolve;
 pub use reduce::broadcast;
 pub use summary::{Summary, ThrottledFunction};
-pub use trace::EVENT_CHUNK;
+pub use trace::{EVENT_CHUNK, MPI_IO};

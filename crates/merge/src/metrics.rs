@@ -98,11 +98,6 @@ impl Metric {
         self.value_type != Uint64
     }
 
-    /// pycubexr fails on a missing row of a minimum or maximum.
-    pub fn keeps_zero_rows(&self) -> bool {
-        matches!(self.value_type, MinDouble | MaxDouble)
-    }
-
     /// The value as it is stored: a count, or the bits of the seconds. Zero is 0 in both.
     pub fn bits(&self, values: &Values, ticks_per_second: f64) -> u64 {
         let value = (self.read)(values);

@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::path::Path;
 
-use cubex::{Definitions, WriteError, Writer};
+use cubex::{Definitions, MetricKind, ValueType, WriteError, Writer};
 
+use crate::amounts::Identity;
 use crate::call_tree::{JobTree, Rows, unify_call_trees};
 use crate::error::Stopped;
 use crate::exchange::{Collector, serve};
-use crate::metrics::{METRICS, MetricSet};
-use crate::values::OwnValues;
+use crate::metrics::MetricSet;
+use crate::values::{OwnValues, Which};
 use crate::{Error, Merge, atomic_file, definitions};
 
 /// Rank 0 holds this many values (32 MiB) at a time, or one row if that is longer.
@@ -22,8 +23,9 @@ pub fn write(merge: &mut Merge, path: &Path, block_values: usize) -> Result<(), 
         return Ok(serve(own, merge.transport)?);
     };
     let (collector, processes) = Collector::new(own, merge.transport)?;
-    let definitions =
+    let mut definitions =
         definitions::build(&merge.parts[0].process, &job.regions, call_nodes, &processes);
+    collector.further_metrics.define(&mut definitions.metrics);
     let mut stream = Stream { path, collector, rows, block_values };
     Ok(atomic_file::write(path, |file| stream.write(file, &definitions))?)
 }
@@ -41,33 +43,46 @@ impl Stream<'_> {
         let mut writer = Writer::new(file, definitions).map_err(unwritten)?;
         let rows_per_block = (self.block_values / self.collector.row_length()).max(1);
         let mut block = Vec::new();
-        for id in 0..definitions.metrics.len() {
-            let positions = self.positions(id);
+        let further = self.collector.further_metrics.used.len();
+        for (id, metric) in definitions.metrics.iter().enumerate() {
+            let (which, mut positions) = match id.checked_sub(definitions.metrics.len() - further) {
+                None => (Which::Standard(id), self.standard_positions(id, metric.kind)),
+                Some(index) => {
+                    let used = &self.collector.further_metrics.used[index];
+                    let positions = used.positions.iter().copied().collect();
+                    (Which::Further(Identity::of(&used.metric)), positions)
+                }
+            };
+            // pycubexr fails on a missing row of a minimum or maximum.
+            if matches!(metric.value_type, ValueType::MinDouble | ValueType::MaxDouble) {
+                positions = (0..self.rows.len()).collect();
+            }
             writer.begin_metric(id, &positions).map_err(unwritten)?;
             for positions in positions.chunks(rows_per_block) {
-                self.collector.fetch(id, positions, &mut block)?;
-                write_block(&mut writer, id, &block).map_err(unwritten)?;
+                self.collector.fetch(which.clone(), positions, &mut block)?;
+                write_block(&mut writer, &metric.value_type, &block).map_err(unwritten)?;
             }
         }
         writer.finish().map(drop).map_err(unwritten)
     }
 
-    /// The rows of a metric that the file holds.
-    fn positions(&self, id: usize) -> Vec<usize> {
-        let keeps_all = METRICS[id].keeps_zero_rows();
-        let stored = self.rows.iter().filter(|(_, metrics)| keeps_all || metrics.contains(id));
-        let mut positions: Vec<_> =
-            stored.map(|(rows, _)| rows.position(METRICS[id].kind)).collect();
+    /// The rows in which some location has a value.
+    fn standard_positions(&self, id: usize, kind: MetricKind) -> Vec<usize> {
+        let stored = self.rows.iter().filter(|(_, metrics)| metrics.contains(id));
+        let mut positions: Vec<_> = stored.map(|(rows, _)| rows.position(kind)).collect();
         positions.sort_unstable();
         positions
     }
 }
 
-fn write_block(writer: &mut Writer<File>, id: usize, block: &[u64]) -> Result<(), WriteError> {
-    if !METRICS[id].is_time() {
-        return writer.write_values(block);
-    }
-    block.chunks(4096).try_for_each(|bits| {
-        writer.write_values(&bits.iter().copied().map(f64::from_bits).collect::<Vec<_>>())
+fn write_block(
+    writer: &mut Writer<File>,
+    value_type: &ValueType,
+    block: &[u64],
+) -> Result<(), WriteError> {
+    block.chunks(4096).try_for_each(|bits| match value_type {
+        ValueType::Uint64 => writer.write_values(bits),
+        ValueType::Int64 => writer.write_values(&Vec::from_iter(bits.iter().map(|&it| it as i64))),
+        _ => writer.write_values(&Vec::from_iter(bits.iter().copied().map(f64::from_bits))),
     })
 }

@@ -1,6 +1,6 @@
 //! What the user must be told about a run, summed over its ranks.
 
-use scorep_model::Notes;
+use scorep_model::{Notes, Remarks};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +12,7 @@ pub struct Summary {
     pub dropped_events: u64,
     /// The deepest call stack, if one passed the limit and was folded.
     pub collapsed_depth: Option<u64>,
+    pub remarks: Remarks,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,6 +29,7 @@ impl Summary {
             unmatched_patterns: notes.unmatched_patterns.clone(),
             dropped_events: notes.dropped_events,
             collapsed_depth: notes.collapsed_depth,
+            remarks: notes.remarks.clone(),
         }
     }
 
@@ -36,5 +38,8 @@ impl Summary {
         self.unmatched_patterns.retain(|pattern| unmatched.contains(pattern));
         self.dropped_events = self.dropped_events.saturating_add(other.dropped_events);
         self.collapsed_depth = self.collapsed_depth.max(other.collapsed_depth);
+        for (text, names) in &other.remarks {
+            self.remarks.entry(text.clone()).or_default().extend(names.iter().cloned());
+        }
     }
 }

@@ -6,8 +6,9 @@ use cubex::MetricKind;
 use scorep_model::{Part, Process, ThreadKind, Values};
 use serde::{Deserialize, Serialize};
 
+use crate::amounts::{Identity, OwnAmounts};
 use crate::call_tree::{RowMap, Rows};
-use crate::metrics::Metric;
+use crate::metrics::{METRICS, Metric};
 
 /// What the system tree needs to know of a process.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +29,13 @@ pub struct Cell {
     pub bits: u64,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Which {
+    /// An index into [`METRICS`].
+    Standard(usize),
+    Further(Identity),
+}
+
 struct Entry {
     rows: Rows,
     column: usize,
@@ -36,6 +44,7 @@ struct Entry {
 
 pub struct OwnValues {
     pub processes: Vec<ProcessEntry>,
+    pub amounts: OwnAmounts,
     /// Per column.
     ticks_per_second: Vec<f64>,
     entries: Vec<Entry>,
@@ -46,6 +55,7 @@ impl OwnValues {
     pub fn new(parts: &[Part], row_maps: &[RowMap]) -> Self {
         let mut own = Self {
             processes: Vec::new(),
+            amounts: OwnAmounts::default(),
             ticks_per_second: Vec::new(),
             entries: Vec::new(),
             sorted_for: MetricKind::Exclusive,
@@ -71,15 +81,16 @@ impl OwnValues {
         locations.sort_by_key(|(location, _)| &location.kind);
         let threads = locations.iter().map(|(location, _)| location.kind.clone()).collect();
         self.processes.push(ProcessEntry { rank, host: host.clone(), threads });
+        part.metrics.iter().for_each(|metric| self.amounts.define(metric));
         for (location, rows) in locations {
             let column = self.ticks_per_second.len();
             self.ticks_per_second.push(ticks_per_second);
-            let paths = location.call_paths.iter().zip(rows);
-            self.entries.extend(paths.map(|(path, &rows)| Entry {
-                rows,
-                column,
-                values: path.values,
-            }));
+            for (path, &rows) in location.call_paths.iter().zip(rows) {
+                self.entries.push(Entry { rows, column, values: path.values });
+                for &(id, bits) in &path.amounts {
+                    self.amounts.add(&part.metrics[id.0 as usize], rows, column, bits);
+                }
+            }
         }
     }
 
@@ -88,7 +99,14 @@ impl OwnValues {
         self.sorted_for = kind;
     }
 
-    pub fn cells(&mut self, metric: &Metric, positions: Range<usize>) -> Vec<Cell> {
+    pub fn cells(&mut self, metric: &Which, positions: Range<usize>) -> Vec<Cell> {
+        match metric {
+            Which::Standard(index) => self.standard_cells(&METRICS[*index], positions),
+            Which::Further(metric) => self.amounts.cells(metric, positions),
+        }
+    }
+
+    fn standard_cells(&mut self, metric: &Metric, positions: Range<usize>) -> Vec<Cell> {
         if self.sorted_for != metric.kind {
             self.sort_for(metric.kind);
         }

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod metric;
 mod part;
 mod ranks;
 mod region;
@@ -13,13 +14,14 @@ mod trace;
 mod transport;
 mod validate;
 
-pub use part::{CallPath, Location, Notes, Part, Process, Program, ThreadKind, Values};
+pub use metric::{Metric, MetricId, ValueType};
+pub use part::{CallPath, Location, Notes, Part, Process, Program, Remarks, ThreadKind, Values};
 pub use ranks::Ranks;
 pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
 pub use stored::ReadError;
 pub use trace::{
-    ClockOffset, Communicator, Definition, DefinitionId, Members, SharedKey, Trace, TracedLocation,
-    location_id,
+    ClockOffset, Communicator, Definition, DefinitionId, FileHandle, Members, SharedKey, Trace,
+    TracedLocation, Window, location_id,
 };
 pub use transport::{Alone, Transport, TransportError};
 pub use validate::InvalidPart;

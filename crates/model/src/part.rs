@@ -1,14 +1,18 @@
 //! The self-contained result of one process.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Region, RegionId, Trace};
+use crate::{Metric, MetricId, Region, RegionId, Trace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub process: Process,
     /// The first is [`RegionId::PROGRAM`]. Some may be on no call path.
     pub regions: Vec<Region>,
+    /// Those besides the ones in [`Values`].
+    pub metrics: Vec<Metric>,
     /// The main thread comes first.
     pub locations: Vec<Location>,
     pub notes: Notes,
@@ -65,6 +69,8 @@ pub struct CallPath {
     pub parent: Option<u32>,
     pub region: RegionId,
     pub values: Values,
+    /// In the bits of each metric's [`crate::ValueType`].
+    pub amounts: Vec<(MetricId, u64)>,
 }
 
 /// A worker thread has no visits on the path that leads to its parallel region.
@@ -103,4 +109,8 @@ pub struct Notes {
     pub dropped_events: u64,
     /// The deepest call stack, if it passed the limit and was folded.
     pub collapsed_depth: Option<u64>,
+    pub remarks: Remarks,
 }
+
+/// Warnings that a job gives once, at its end: each text with the names that it applies to.
+pub type Remarks = BTreeMap<String, BTreeSet<String>>;

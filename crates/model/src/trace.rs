@@ -81,6 +81,40 @@ pub enum Definition {
         name: String,
         description: String,
     },
+    Window(Window),
+    /// Ranks in `MPI_COMM_WORLD` that synchronise a window.
+    Group(Ranks),
+    /// A file, by its path.
+    File(String),
+    FileHandle(FileHandle),
+}
+
+impl Definition {
+    /// Of an object that the program may name after making it.
+    pub fn name_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Communicator(Communicator { name, .. }) | Self::Window(Window { name, .. }) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Memory for one-sided communication. It takes its name as a [`Communicator`] does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Window {
+    pub key: SharedKey,
+    pub communicator: SharedKey,
+    pub name: String,
+}
+
+/// A file that the members of a communicator opened together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileHandle {
+    pub key: SharedKey,
+    pub communicator: SharedKey,
+    pub path: String,
 }
 
 /// An MPI communicator. The members' definitions become one, with the first name that any gave.

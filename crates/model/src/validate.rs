@@ -12,6 +12,8 @@ pub enum InvalidPart {
     ClockRate(f64),
     #[error("it refers to region {0}, which it does not define")]
     UnknownRegion(u32),
+    #[error("it refers to metric {0}, which it does not define")]
+    UnknownMetric(u32),
     #[error("the call tree of location {location} does not start at the program")]
     Root { location: usize },
     #[error("call path {call_path} of location {location} does not follow its parent")]
@@ -33,6 +35,11 @@ impl Part {
         }
         if let Some(unknown) = self.used_regions().find(|id| id.index() >= self.regions.len()) {
             return Err(InvalidPart::UnknownRegion(unknown.0));
+        }
+        let call_paths = self.locations.iter().flat_map(|location| &location.call_paths);
+        let mut metrics = call_paths.flat_map(|path| &path.amounts).map(|(id, _)| id.0);
+        if let Some(unknown) = metrics.find(|&id| id as usize >= self.metrics.len()) {
+            return Err(InvalidPart::UnknownMetric(unknown));
         }
         self.locations.iter().enumerate().try_for_each(|(index, tree)| validate_tree(index, tree))
     }

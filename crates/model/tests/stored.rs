@@ -20,6 +20,7 @@ fn sample() -> Part {
         parent,
         region: RegionId(region),
         values: Values { visits, ticks: 900, bytes_sent: 8, ..Values::default() },
+        amounts: vec![(MetricId(0), 64)],
     };
     let (main, parallel) = (Place::Function(address(0x1040)), Place::Instruction(address(0x1100)));
     Part {
@@ -42,6 +43,12 @@ fn sample() -> Part {
             region(named, Place::Source(source), Paradigm::Compiler, Role::Function),
             region(Name::Given("free".into()), label("LIBC"), Paradigm::Pthread, Role::Deallocate),
         ],
+        metrics: vec![Metric {
+            name: "bytes_put".into(),
+            description: String::new(),
+            unit: "bytes".into(),
+            value_type: ValueType::Count,
+        }],
         locations: vec![
             Location {
                 kind: ThreadKind::Main,
@@ -55,6 +62,7 @@ fn sample() -> Part {
             unmatched_patterns: vec!["solve*".into()],
             dropped_events: 7,
             collapsed_depth: Some(100_000),
+            remarks: [("kept".into(), ["MPI_Send".into()].into())].into(),
         },
         trace: Some(Trace {
             start: 100,
@@ -71,6 +79,10 @@ fn sample() -> Part {
                 }),
                 Definition::Team { paradigm: Paradigm::OpenMp, locations: vec![0, 1] },
                 Definition::Attribute { name: "ThreadId".into(), description: String::new() },
+                Definition::Window(Window { key: 8, communicator: 7, name: "halo".into() }),
+                Definition::Group((1..3).collect()),
+                Definition::File("old.dat".into()),
+                Definition::FileHandle(FileHandle { key: 9, communicator: 7, path: "a".into() }),
             ],
             lacks_events: false,
             reuses_locations: true,

@@ -2,12 +2,16 @@
 
 pub use otf2::Event as Record;
 
+use crate::metrics::MetricHandle;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     /// Bytes that the innermost open region moved, where no record tells them.
     Transfer { sent: u64, received: u64 },
+    /// For the innermost open region in the profile, in the bits of the metric's type.
+    Amount { metric: MetricHandle, bits: u64 },
     /// A record for the trace, whose ids are from [`crate::trace::define`]. The profile counts the
-    /// bytes in it, so that the two always agree.
+    /// bytes of MPI messages in it, so that the two always agree.
     Record(Record<'static>),
 }
 
@@ -27,7 +31,7 @@ impl Event {
             Self::Record(Record::MpiRecv { bytes, .. } | Record::MpiIrecv { bytes, .. }) => {
                 (0, bytes)
             }
-            Self::Record(_) => (0, 0),
+            Self::Amount { .. } | Self::Record(_) => (0, 0),
         }
     }
 }

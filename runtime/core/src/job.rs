@@ -72,8 +72,27 @@ fn create(settings: &Settings, start_directory: &Path) -> Result<Option<Results>
     Ok(experiment.and_then(|experiment| Results::new(experiment, settings)))
 }
 
-/// Agrees on the experiment directory. Every rank calls this once its transport works.
-pub fn join_job(transport: &mut dyn Transport) -> Result<(), StartupFailed> {
+/// A directory that exists before the experiment's, and that all ranks should see.
+pub fn meeting_place() -> Option<PathBuf> {
+    let settings = session::settings()?;
+    let start_directory = match &*lock(&STAGE) {
+        Stage::AwaitingMpi(start_directory) => start_directory.clone(),
+        _ => std::env::current_dir().ok()?,
+    };
+    Some(Experiment::provisional_path(settings, &start_directory).parent()?.into())
+}
+
+/// Ends the measurement of a process that the job has left out.
+pub fn leave_job() {
+    advance(|_, _, _| {
+        trace::discard();
+        Stage::Idle
+    });
+}
+
+/// Agrees on the experiment directory. Every measured process calls this once its transport works.
+/// The transport counts only those, so its ranks may differ from `world_rank`.
+pub fn join_job(transport: &mut dyn Transport, world_rank: u32) -> Result<(), StartupFailed> {
     const FAILED: &[u8] = b"\0";
     let mut outcome = Ok(());
     advance(|stage, settings, _| {
@@ -92,7 +111,7 @@ pub fn join_job(transport: &mut dyn Transport) -> Result<(), StartupFailed> {
             Ok(announcement) => {
                 let own = created.ok().flatten();
                 if let Some(mut results) = own.or_else(|| Results::announced(announcement)) {
-                    results.join(rank, transport);
+                    results.join(world_rank, transport);
                     return Stage::Joined(results);
                 }
             }
@@ -131,7 +150,7 @@ pub fn finish_process() {
                 }
             }
             Stage::Serial(mut results) => results.write(&mut Alone, settings, muted),
-            Stage::Joined(results) if results.rank == Some(0) => messages::warn(
+            Stage::Joined(results) if results.is_writer => messages::warn(
                 "no results were written\n  cause: the program ended without calling MPI_Finalize, in which the \
                  ranks merge their results\n  help: call MPI_Finalize on every rank",
             ),

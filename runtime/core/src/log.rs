@@ -53,8 +53,12 @@ pub enum Kind {
     Jump,
     /// An adapter's region that ends with the calling frame (the region).
     EnterCall,
+    /// Like `EnterCall`, for a call that may end with `LeaveFailedPoll`.
+    EnterPoll,
     /// The end of an adapter's region (the region).
     Leave,
+    /// Like `Leave`, for a poll that found nothing.
+    LeaveFailedPoll,
     /// A worker takes up its share of a team (its number; `stack` owns a reference to the team).
     JoinTeam,
     /// The master is back from its innermost team.
@@ -156,7 +160,17 @@ impl Drop for Muted {
 impl Log {
     /// Appends unless the log is full or an interrupted append holds it.
     #[inline(always)]
-    pub fn try_append(&self, mut slot: Slot, payload: Option<Event>) -> bool {
+    pub fn try_append(&self, slot: Slot, payload: Option<Event>) -> bool {
+        self.try_append_at(clock::now, slot, payload)
+    }
+
+    #[inline(always)]
+    pub fn try_append_at(
+        &self,
+        time: impl FnOnce() -> u64,
+        mut slot: Slot,
+        payload: Option<Event>,
+    ) -> bool {
         if self.busy.load(Relaxed) != 0 {
             return false;
         }
@@ -165,7 +179,7 @@ impl Log {
         let cursor = self.cursor.load(Relaxed);
         let fits = cursor < self.limit;
         if fits {
-            slot.time = clock::now();
+            slot.time = time();
             // SAFETY: a slot and a payload fit below `limit`, and nobody reads past `cursor`.
             let end = unsafe {
                 cursor.write(slot);

@@ -2,8 +2,24 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::Mutex;
+
+use scorep_model::Remarks;
 
 use crate::containment::{CancellationOff, WriteSignalsOff, contain};
+use crate::lock;
+
+static REMARKS: Mutex<Remarks> = Mutex::new(Remarks::new());
+
+/// A warning that one rank gives at the end for the whole job. The `name`s that came with the same
+/// `text` are listed at the end of its first line.
+pub fn remark(text: &str, name: Option<&str>) {
+    contain(|| lock(&REMARKS).entry(text.into()).or_default().extend(name.map(String::from)));
+}
+
+pub fn take_remarks() -> Remarks {
+    std::mem::take(&mut lock(&REMARKS))
+}
 
 pub fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));

@@ -54,6 +54,10 @@ impl StaticRegion {
         Self { name, file, paradigm, role, id: AtomicU32::new(Self::UNDEFINED) }
     }
 
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     #[inline]
     pub fn id(&self) -> RegionId {
         match self.id.load(Relaxed) {

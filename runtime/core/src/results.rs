@@ -18,7 +18,9 @@ pub struct Results {
     experiment: Experiment,
     has_profile: bool,
     has_trace: bool,
-    pub rank: Option<u32>,
+    rank: Option<u32>,
+    /// This process writes the shared files.
+    pub is_writer: bool,
     first_offset: Option<ClockOffset>,
 }
 
@@ -26,7 +28,14 @@ impl Results {
     /// `None` if the settings ask for neither a profile nor a trace.
     pub fn new(experiment: Experiment, settings: &Settings) -> Option<Self> {
         let (has_profile, has_trace) = (settings.enable_profiling, settings.enable_tracing);
-        let results = Self { experiment, has_profile, has_trace, rank: None, first_offset: None };
+        let results = Self {
+            experiment,
+            has_profile,
+            has_trace,
+            rank: None,
+            is_writer: true,
+            first_offset: None,
+        };
         settings.records_anything().then_some(results)
     }
 
@@ -43,6 +52,7 @@ impl Results {
             has_profile: has_profile != 0,
             has_trace: has_trace != 0,
             rank: None,
+            is_writer: false,
             first_offset: None,
         })
     }

@@ -11,7 +11,7 @@ use scorep_model::{
 };
 
 use crate::location::Location;
-use crate::{functions, location, regions, session, thread, trace};
+use crate::{functions, location, messages, metrics, regions, session, thread, trace};
 
 static PROGRAM: OnceLock<Program> = OnceLock::new();
 
@@ -73,8 +73,16 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
         dropped_events,
         collapsed_depth: collapsed_depth.map(|depth| depth as u64),
+        remarks: messages::take_remarks(),
     };
-    Some(Part { process, regions: regions::all(), locations, notes, trace })
+    Some(Part {
+        process,
+        regions: regions::all(),
+        metrics: metrics::all(),
+        locations,
+        notes,
+        trace,
+    })
 }
 
 pub fn host_name() -> String {

@@ -75,6 +75,27 @@ impl Thread {
         }
     }
 
+    /// Like [`Self::record`], but spares the clock: the event takes the time of the one before it.
+    #[inline(always)]
+    pub fn note(self, event: Event) {
+        let slot = Slot::new(Kind::Payload, 0, 0);
+        if !self.log().try_append_at(|| 0, slot, Some(event)) {
+            self.record_slowly(slot, Some(event));
+        }
+    }
+
+    /// Like [`Self::enter_call`], for a call that may end with [`Self::leave_failed_poll`].
+    #[inline(always)]
+    pub fn enter_poll(self, region: RegionId) {
+        self.append(Slot::new(Kind::EnterPoll, region.index(), arch::stack_pointer()));
+    }
+
+    /// The trace folds such visits into one, if no other event lies between them.
+    #[inline(always)]
+    pub fn leave_failed_poll(self, region: RegionId) {
+        self.append(Slot::new(Kind::LeaveFailedPoll, region.index(), 0));
+    }
+
     /// Records an event of a function probe that is written in Rust.
     #[inline(always)]
     pub fn append_probe(self, kind: PortableProbe, subject: usize, stack: usize) {
@@ -127,8 +148,10 @@ impl Thread {
             recorder.catch_up();
             if let Some((mut slot, payload)) = record {
                 // The batch's time goes to the caller, not to the function that happened to fill the log.
-                let is_entry =
-                    matches!(slot.kind(), Kind::Entry | Kind::PortableEntry | Kind::EnterCall);
+                let is_entry = matches!(
+                    slot.kind(),
+                    Kind::Entry | Kind::PortableEntry | Kind::EnterCall | Kind::EnterPoll
+                );
                 slot.time = if is_entry { clock::now() } else { arrival };
                 recorder.apply_own(slot, payload);
             }

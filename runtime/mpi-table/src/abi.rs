@@ -36,8 +36,6 @@ pub struct Abi {
     pub mode_excl: i32,
     pub mode_append: i32,
     pub mode_delete_on_close: i32,
-    pub seek_set: i32,
-    pub seek_cur: i32,
     pub handles: Handles<Handle>,
 }
 
@@ -96,8 +94,6 @@ pub const OPEN_MPI: Abi = Abi {
     mode_excl: 64,
     mode_append: 128,
     mode_delete_on_close: 16,
-    seek_set: 600,
-    seek_cur: 602,
     handles: Handles {
         comm_world: Address("ompi_mpi_comm_world"),
         comm_self: Address("ompi_mpi_comm_self"),
@@ -136,8 +132,6 @@ pub const MPICH: Abi = Abi {
     mode_excl: 64,
     mode_append: 128,
     mode_delete_on_close: 16,
-    seek_set: 600,
-    seek_cur: 602,
     handles: Handles {
         comm_world: Value(0x4400_0000),
         comm_self: Value(0x4400_0001),
@@ -176,8 +170,6 @@ pub const STANDARD: Abi = Abi {
     mode_excl: 8,
     mode_append: 1,
     mode_delete_on_close: 4,
-    seek_set: 403,
-    seek_cur: 401,
     handles: Handles {
         comm_world: Value(0x101),
         comm_self: Value(0x102),

@@ -5,9 +5,12 @@
 
 use scorep_model::Role::{self, *};
 
+use crate::Direction::*;
 use crate::Form::*;
+use crate::Place::*;
 use crate::Shape::{self, *};
-use crate::{Collective as Op, Requests};
+use crate::Sharing::*;
+use crate::{Access, Collective as Op, Epoch, Origin, Requests};
 
 /// Groups, role, shape, and the names without `MPI_`. A `+` adds the large-count form `_c`.
 #[rustfmt::skip]
@@ -15,10 +18,12 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
     // Start and end
     ("env", Function, Init, "Init Init_thread"),
     ("env", Function, Finalize, "Finalize"),
+    ("env", Function, SessionInit, "Session_init"),
+    ("env", Function, SessionFinalize, "Session_finalize"),
     ("env", Function, BindingHelper, "Initialized"),
     ("env", Function, Timed,
-        "Finalized Query_thread Is_thread_main Get_library_version Session_init Session_finalize
-         Session_get_info Session_get_nth_pset Session_get_num_psets Session_get_pset_info"),
+        "Finalized Query_thread Is_thread_main Get_library_version Session_get_info
+         Session_get_nth_pset Session_get_num_psets Session_get_pset_info"),
 
     // Point-to-point
     ("p2p", PointToPoint, Send(Blocking), "Send+ Bsend+ Rsend+ Ssend+"),
@@ -35,8 +40,11 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
     ("p2p", PointToPoint, PartitionedReceive, "Precv_init+"),
     ("p2p", PointToPoint, MatchedReceive(Blocking), "Mrecv+"),
     ("p2p", PointToPoint, MatchedReceive(Immediate), "Imrecv+"),
-    ("p2p", PointToPoint, Timed, "Probe Iprobe Mprobe Improbe"),
-    ("p2p", PointToPoint, Timed, "Pready Pready_list Pready_range Parrived"),
+    ("p2p", PointToPoint, MatchingProbe(Blocking), "Mprobe"),
+    ("p2p", PointToPoint, MatchingProbe(Immediate), "Improbe"),
+    ("p2p", PointToPoint, Poll(3), "Iprobe"),
+    ("p2p", PointToPoint, Poll(2), "Parrived"),
+    ("p2p", PointToPoint, Timed, "Probe Pready Pready_list Pready_range"),
     ("p2p", Function, Timed,
         "Buffer_attach+ Buffer_detach+ Buffer_flush Comm_attach_buffer+ Comm_detach_buffer+
          Comm_flush_buffer Session_attach_buffer+ Session_detach_buffer+ Session_flush_buffer"),
@@ -132,18 +140,24 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
     ("topo", AllToAll, Neighborhood(Op::Alltoallw, Persistent), "Neighbor_alltoallw_init+"),
 
     // Communicators and groups
-    ("cg", Function, Timed,
-        "Comm_dup Comm_dup_with_info Comm_create Comm_split Comm_split_type Comm_create_group
-         Comm_create_from_group Intercomm_create Intercomm_create_from_groups Intercomm_merge"),
-    ("cg", Function, OtherRequest(2), "Comm_idup"),
-    ("cg", Function, OtherRequest(3), "Comm_idup_with_info"),
+    ("cg", Function, NewCommunicator(Origin::Parent, 1), "Comm_dup"),
+    ("cg", Function, NewCommunicator(Origin::Parent, 2),
+        "Comm_dup_with_info Comm_create Intercomm_merge"),
+    ("cg", Function, NewCommunicator(Origin::Parent, 3), "Comm_split"),
+    ("cg", Function, NewCommunicator(Origin::Parent, 4), "Comm_split_type"),
+    ("cg", Function, NewCommunicator(Origin::Subgroup, 3), "Comm_create_group"),
+    ("cg", Function, NewCommunicator(Origin::Labelled(1), 4), "Comm_create_from_group"),
+    ("cg", Function, NewCommunicator(Origin::Labelled(4), 7), "Intercomm_create_from_groups"),
+    ("cg", Function, NewCommunicator(Origin::Members, 5), "Intercomm_create"),
+    ("cg", Function, FutureCommunicator(1), "Comm_idup"),
+    ("cg", Function, FutureCommunicator(2), "Comm_idup_with_info"),
     ("cg", Function, FreeCommunicator, "Comm_free"),
     ("cg", Function, BindingHelper, "Comm_rank Comm_size Comm_remote_size Comm_test_inter"),
     ("cg", Function, Timed,
         "Comm_compare Comm_group Comm_remote_group Group_compare Group_difference Group_excl
          Group_free Group_from_session_pset Group_incl Group_intersection Group_range_excl
          Group_range_incl Group_rank Group_size Group_translate_ranks Group_union"),
-    ("cg ext", Function, Timed, "Comm_set_name"),
+    ("cg ext", Function, NameCommunicator, "Comm_set_name"),
     ("cg ext", Function, Timed,
         "Comm_get_name Comm_get_info Comm_set_info Attr_delete Keyval_free Comm_delete_attr
          Comm_free_keyval"),
@@ -151,8 +165,10 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
         "Attr_get Attr_put Keyval_create Comm_get_attr Comm_set_attr Comm_create_keyval"),
 
     // Topologies
-    ("topo", Function, Timed,
-        "Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent"),
+    ("topo", Function, NewCommunicator(Origin::Parent, 2), "Cart_sub"),
+    ("topo", Function, NewCommunicator(Origin::Parent, 5), "Cart_create Graph_create"),
+    ("topo", Function, NewCommunicator(Origin::Parent, 8), "Dist_graph_create"),
+    ("topo", Function, NewCommunicator(Origin::Parent, 9), "Dist_graph_create_adjacent"),
     ("topo", Function, BindingHelper,
         "Cartdim_get Topo_test Graph_neighbors_count Dist_graph_neighbors_count"),
     ("topo", Function, Timed,
@@ -161,40 +177,75 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
 
     // Other processes
     ("spawn", Function, FreeCommunicator, "Comm_disconnect"),
+    ("spawn", Function, NewCommunicator(Origin::Members, 1), "Comm_join"),
+    ("spawn", Function, NewCommunicator(Origin::Members, 4), "Comm_accept Comm_connect"),
     ("spawn", Function, Timed,
-        "Comm_spawn Comm_spawn_multiple Comm_accept Comm_connect Comm_join Comm_get_parent
-         Open_port Close_port Publish_name Unpublish_name Lookup_name"),
+        "Comm_spawn Comm_spawn_multiple Comm_get_parent Open_port Close_port Publish_name
+         Unpublish_name Lookup_name"),
 
     // One-sided communication
-    ("rma", Rma, Timed, "Put+ Get+"),
-    ("rma", Rma, OtherRequest(8), "Rput+ Rget+"),
-    ("rma", Atomic, Timed, "Accumulate+ Get_accumulate+ Fetch_and_op Compare_and_swap"),
-    ("rma", Atomic, OtherRequest(9), "Raccumulate+"),
-    ("rma", Atomic, OtherRequest(12), "Rget_accumulate+"),
-    ("rma", Allocate, Timed, "Win_allocate+ Win_allocate_shared+"),
-    ("rma", Function, Timed,
-        "Win_create+ Win_create_dynamic Win_free Win_fence Win_start Win_complete Win_post
-         Win_wait Win_test Win_lock Win_lock_all Win_unlock Win_unlock_all Win_flush
-         Win_flush_all Win_flush_local Win_flush_local_all Win_sync"),
-    ("rma", Function, Timed, "Win_attach Win_detach Win_get_group Win_shared_query+"),
+    ("rma", Rma, RemoteAccess(Access::Put, Blocking), "Put+"),
+    ("rma", Rma, RemoteAccess(Access::Put, Immediate), "Rput+"),
+    ("rma", Rma, RemoteAccess(Access::Get, Blocking), "Get+"),
+    ("rma", Rma, RemoteAccess(Access::Get, Immediate), "Rget+"),
+    ("rma", Atomic, RemoteAccess(Access::Accumulate, Blocking), "Accumulate+"),
+    ("rma", Atomic, RemoteAccess(Access::Accumulate, Immediate), "Raccumulate+"),
+    ("rma", Atomic, RemoteAccess(Access::GetAccumulate, Blocking), "Get_accumulate+"),
+    ("rma", Atomic, RemoteAccess(Access::GetAccumulate, Immediate), "Rget_accumulate+"),
+    ("rma", Atomic, RemoteAccess(Access::FetchAndOp, Blocking), "Fetch_and_op"),
+    ("rma", Atomic, RemoteAccess(Access::CompareAndSwap, Blocking), "Compare_and_swap"),
+    ("rma", Allocate, NewWindow(3, 5), "Win_allocate+ Win_allocate_shared+"),
+    ("rma", Function, NewWindow(4, 5), "Win_create+"),
+    ("rma", Function, NewWindow(1, 2), "Win_create_dynamic"),
+    ("rma", Function, FreeWindow, "Win_free"),
+    ("rma", Function, Synchronise(Epoch::Fence), "Win_fence"),
+    ("rma", Function, Synchronise(Epoch::Start), "Win_start"),
+    ("rma", Function, Synchronise(Epoch::Complete), "Win_complete"),
+    ("rma", Function, Synchronise(Epoch::Post), "Win_post"),
+    ("rma", Function, Synchronise(Epoch::Wait), "Win_wait"),
+    ("rma", Function, Synchronise(Epoch::Test), "Win_test"),
+    ("rma", Function, Synchronise(Epoch::Lock), "Win_lock"),
+    ("rma", Function, Synchronise(Epoch::LockAll), "Win_lock_all"),
+    ("rma", Function, Synchronise(Epoch::Unlock), "Win_unlock"),
+    ("rma", Function, Synchronise(Epoch::UnlockAll), "Win_unlock_all"),
+    ("rma", Function, Synchronise(Epoch::Flush), "Win_flush Win_flush_local"),
+    ("rma", Function, Synchronise(Epoch::FlushAll), "Win_flush_all Win_flush_local_all"),
+    ("rma", Function, Timed, "Win_sync Win_attach Win_detach Win_get_group Win_shared_query+"),
+    ("rma ext", Function, NameWindow, "Win_set_name"),
     ("rma ext", Function, Timed,
-        "Win_get_info Win_set_info Win_get_name Win_set_name Win_delete_attr Win_free_keyval"),
+        "Win_get_info Win_set_info Win_get_name Win_delete_attr Win_free_keyval"),
     ("rma ext", Function, OwnFortran, "Win_get_attr Win_set_attr Win_create_keyval"),
 
     // Files
-    ("io", FileIoMetadata, Timed, "File_open File_close File_delete File_seek File_seek_shared"),
-    ("io", FileIo, Timed,
-        "File_sync File_read+ File_read_all+ File_read_shared+ File_read_ordered+ File_read_at+
-         File_read_at_all+ File_read_all_begin+ File_read_at_all_begin+ File_read_ordered_begin+
-         File_read_all_end File_read_at_all_end File_read_ordered_end File_write+ File_write_all+
-         File_write_shared+ File_write_ordered+ File_write_at+ File_write_at_all+
-         File_write_all_begin+ File_write_at_all_begin+ File_write_ordered_begin+
-         File_write_all_end File_write_at_all_end File_write_ordered_end"),
-    ("io", FileIo, OtherRequest(4),
-        "File_iread+ File_iread_all+ File_iread_shared+ File_iwrite+ File_iwrite_all+
-         File_iwrite_shared+"),
-    ("io", FileIo, OtherRequest(5),
-        "File_iread_at+ File_iread_at_all+ File_iwrite_at+ File_iwrite_at_all+"),
+    ("io", FileIoMetadata, OpenFile, "File_open"),
+    ("io", FileIoMetadata, CloseFile, "File_close"),
+    ("io", FileIoMetadata, DeleteFile, "File_delete"),
+    ("io", FileIoMetadata, Timed, "File_seek File_seek_shared"),
+    ("io", FileIo, Timed, "File_sync"),
+    ("io", FileIo, FileAccess(Read, Pointer, Alone, Blocking), "File_read+ File_read_shared+"),
+    ("io", FileIo, FileAccess(Read, Pointer, Together, Blocking), "File_read_all+ File_read_ordered+"),
+    ("io", FileIo, FileAccess(Read, Offset, Alone, Blocking), "File_read_at+"),
+    ("io", FileIo, FileAccess(Read, Offset, Together, Blocking), "File_read_at_all+"),
+    ("io", FileIo, FileAccess(Read, Pointer, Alone, Immediate), "File_iread+ File_iread_shared+"),
+    ("io", FileIo, FileAccess(Read, Pointer, Together, Immediate), "File_iread_all+"),
+    ("io", FileIo, FileAccess(Read, Offset, Alone, Immediate), "File_iread_at+"),
+    ("io", FileIo, FileAccess(Read, Offset, Together, Immediate), "File_iread_at_all+"),
+    ("io", FileIo, BeginFileAccess(Read, Pointer), "File_read_all_begin+ File_read_ordered_begin+"),
+    ("io", FileIo, BeginFileAccess(Read, Offset), "File_read_at_all_begin+"),
+    ("io", FileIo, EndFileAccess(Read),
+        "File_read_all_end File_read_at_all_end File_read_ordered_end"),
+    ("io", FileIo, FileAccess(Write, Pointer, Alone, Blocking), "File_write+ File_write_shared+"),
+    ("io", FileIo, FileAccess(Write, Pointer, Together, Blocking), "File_write_all+ File_write_ordered+"),
+    ("io", FileIo, FileAccess(Write, Offset, Alone, Blocking), "File_write_at+"),
+    ("io", FileIo, FileAccess(Write, Offset, Together, Blocking), "File_write_at_all+"),
+    ("io", FileIo, FileAccess(Write, Pointer, Alone, Immediate), "File_iwrite+ File_iwrite_shared+"),
+    ("io", FileIo, FileAccess(Write, Pointer, Together, Immediate), "File_iwrite_all+"),
+    ("io", FileIo, FileAccess(Write, Offset, Alone, Immediate), "File_iwrite_at+"),
+    ("io", FileIo, FileAccess(Write, Offset, Together, Immediate), "File_iwrite_at_all+"),
+    ("io", FileIo, BeginFileAccess(Write, Pointer), "File_write_all_begin+ File_write_ordered_begin+"),
+    ("io", FileIo, BeginFileAccess(Write, Offset), "File_write_at_all_begin+"),
+    ("io", FileIo, EndFileAccess(Write),
+        "File_write_all_end File_write_at_all_end File_write_ordered_end"),
     ("io", Function, Timed,
         "File_get_amode File_get_atomicity File_get_byte_offset File_get_group File_get_info
          File_get_position File_get_position_shared File_get_size File_get_type_extent+

@@ -13,6 +13,8 @@ pub enum Shape {
 
     Init,
     Finalize,
+    SessionInit,
+    SessionFinalize,
 
     Send(Form),
     Receive(Form),
@@ -20,7 +22,10 @@ pub enum Shape {
     SendReceiveReplace(Form),
     PartitionedSend,
     PartitionedReceive,
+    MatchingProbe(Form),
     MatchedReceive(Form),
+    /// It tells by the flag at this position whether it found anything.
+    Poll(usize),
 
     Start,
     StartAll,
@@ -33,7 +38,121 @@ pub enum Shape {
 
     Collective(Collective, Form),
     Neighborhood(Collective, Form),
+
+    /// With the position of the new communicator.
+    NewCommunicator(Origin, usize),
+    /// `MPI_Comm_idup`, with the position of the new communicator. The request follows it.
+    FutureCommunicator(usize),
     FreeCommunicator,
+    NameCommunicator,
+
+    /// With the positions of the communicator and of the new window.
+    NewWindow(usize, usize),
+    FreeWindow,
+    NameWindow,
+    RemoteAccess(Access, Form),
+    Synchronise(Epoch),
+
+    OpenFile,
+    CloseFile,
+    DeleteFile,
+    FileAccess(Direction, Place, Sharing, Form),
+    /// The first half of a split collective.
+    BeginFileAccess(Direction, Place),
+    EndFileAccess(Direction),
+}
+
+impl Shape {
+    /// Whether a filter may drop the call. The others carry or complete a message.
+    pub fn is_filterable(self) -> bool {
+        use Shape::*;
+        matches!(
+            self,
+            Timed
+                | BindingHelper
+                | OwnFortran
+                | OtherRequest(_)
+                | MatchingProbe(_)
+                | Poll(_)
+                | NewCommunicator(..)
+                | FreeCommunicator
+                | NameCommunicator
+                | NameWindow
+        )
+    }
+
+    /// Whether the call may return without having found anything.
+    pub fn is_poll(self) -> bool {
+        use Shape::*;
+        matches!(
+            self,
+            Test(_)
+                | GetStatus(_)
+                | Poll(_)
+                | MatchingProbe(Form::Immediate)
+                | Synchronise(Epoch::Test)
+        )
+    }
+}
+
+/// Among whom a communicator is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// All members of the first argument.
+    Parent,
+    /// Its own members, who are some of the first argument's and give a tag.
+    Subgroup,
+    /// Its own members, who give a string at this position.
+    Labelled(usize),
+    /// Its own members.
+    Members,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Put,
+    Get,
+    Accumulate,
+    GetAccumulate,
+    FetchAndOp,
+    CompareAndSwap,
+}
+
+/// A call that opens or closes an epoch, or completes operations within one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Epoch {
+    Fence,
+    Start,
+    Complete,
+    Post,
+    Wait,
+    Test,
+    Lock,
+    LockAll,
+    Unlock,
+    UnlockAll,
+    Flush,
+    FlushAll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Read,
+    Write,
+}
+
+/// Where in the file an access goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Pointer,
+    /// An argument precedes the buffer.
+    Offset,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    Alone,
+    Together,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! The adapter's state, which the program's first MPI call sets up.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use scorep_core::{StaticRegion, contain, warn};
+use scorep_core::{StaticRegion, contain, functions, remark, warn};
 use scorep_model::Paradigm;
 use scorep_mpi_table::{Function, GROUPS_WITH_REQUESTS, REQUEST_GROUP, Shape};
 
@@ -26,8 +26,25 @@ pub struct Symbol {
     pub has_large_counts: bool,
     /// `None` if the function is not recorded.
     pub region: Option<&'static StaticRegion>,
+    pub is_poll: bool,
+    /// The filter excludes it in vain, and the user has not been told yet.
+    defies_filter: AtomicBool,
     /// A return address that is known to lie in the program.
     pub known_caller: AtomicUsize,
+}
+
+impl Symbol {
+    #[inline]
+    pub fn note_use(&self) {
+        if self.defies_filter.load(Relaxed) {
+            self.defies_filter.store(false, Relaxed);
+            remark(
+                "MPI calls that carry or complete a message stay recorded despite the filter\n  \
+                 help: SCOREP_MPI_ENABLE_GROUPS leaves out whole groups of calls",
+                self.region.map(StaticRegion::name),
+            );
+        }
+    }
 }
 
 static ADAPTER: OnceLock<Option<Adapter>> = OnceLock::new();
@@ -49,13 +66,17 @@ impl Adapter {
         let library = Library::find(loader).map_err(explain).ok();
         let mut symbols = Vec::new();
         for function in scorep_mpi_table::functions() {
-            let region = is_chosen(&function).then(|| region_of(&function));
+            let is_excluded = functions::excludes_library_call("MPI_", &function.name);
+            let is_dropped = is_excluded && function.shape.is_filterable();
+            let region = (is_chosen(&function) && !is_dropped).then(|| region_of(&function));
             symbols.extend(function.symbols().into_iter().map(|name| Symbol {
                 name,
                 real: AtomicUsize::new(0),
                 shape: function.shape,
                 has_large_counts: function.has_large_counts,
                 region,
+                is_poll: function.shape.is_poll(),
+                defies_filter: AtomicBool::new(is_excluded),
                 known_caller: AtomicUsize::new(0),
             }));
         }

@@ -3,11 +3,10 @@
 //! Decoders name arguments by their position in the MPI standard. Every read of the program's
 //! memory rests on that: the position holds what the standard says, for the function's shape.
 
-use std::ffi::c_int;
+use std::ffi::{CStr, c_char, c_int};
 use std::mem::transmute;
 
-use scorep_core::{Event, Thread};
-use scorep_model::RegionId;
+use scorep_core::{Event, Record, Thread, trace};
 
 use crate::library::Library;
 use crate::{Code, Handle, SUCCESS};
@@ -43,8 +42,10 @@ pub struct Call<'a> {
     real: Real<'a>,
     pub mpi: &'static Library,
     has_large_counts: bool,
-    /// The open region, if the call is recorded.
-    pub visit: Option<(Thread, RegionId)>,
+    /// `None` unless the call is recorded.
+    thread: Option<Thread>,
+    /// Set by the decoder of a poll.
+    pub found_nothing: bool,
 }
 
 impl<'a> Call<'a> {
@@ -53,9 +54,9 @@ impl<'a> Call<'a> {
         real: Real<'a>,
         mpi: &'static Library,
         has_large_counts: bool,
-        visit: Option<(Thread, RegionId)>,
+        thread: Option<Thread>,
     ) -> Self {
-        Self { real, mpi, has_large_counts, visit }
+        Self { real, mpi, has_large_counts, thread, found_nothing: false }
     }
 
     #[inline]
@@ -75,14 +76,46 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn is_recorded(&self) -> bool {
-        self.visit.is_some()
+        self.thread.is_some()
     }
 
     #[inline]
-    pub fn record(&self, event: Event) {
-        if let Some((thread, _)) = self.visit {
-            thread.record(event);
+    pub fn is_traced(&self) -> bool {
+        self.is_recorded() && trace::is_on()
+    }
+
+    /// Adds to the profile alone.
+    #[inline]
+    pub fn count_bytes(&self, event: Event) {
+        if let Some(thread) = self.thread {
+            thread.note(event);
         }
+    }
+
+    /// A record at the present time.
+    #[inline]
+    pub fn record(&self, record: Record<'static>) {
+        if let Some(thread) = self.thread {
+            thread.record(Event::Record(record));
+        }
+    }
+
+    /// A record at the time of the previous one, or of the call's start.
+    #[inline]
+    pub fn note(&self, record: Record<'static>) {
+        if let Some(thread) = self.thread {
+            thread.note(Event::Record(record));
+        }
+    }
+
+    /// A string argument of a call that has succeeded.
+    pub fn text(&self, position: usize) -> String {
+        let text = self.word(position) as *const c_char;
+        if text.is_null() {
+            return String::new();
+        }
+        // SAFETY: see the module's comment; MPI has read the same string.
+        unsafe { CStr::from_ptr(text) }.to_string_lossy().into()
     }
 
     #[inline]

@@ -66,20 +66,28 @@ pub unsafe extern "C-unwind" fn scorep_mpi_call(
         && !(symbol.shape == Shape::BindingHelper && bindings::is_own_call(symbol, return_address));
     let visit = symbol.region.filter(|_| is_programs).and_then(|region| {
         let (thread, region) = (Thread::current()?, region.id());
-        thread.enter_call(region);
+        symbol.note_use();
+        if symbol.is_poll {
+            thread.enter_poll(region)
+        } else {
+            thread.enter_call(region)
+        }
         Some((thread, region))
     });
     // A callback may free a communicator, whose handle MPI then gives to another.
     let is_decoded = is_programs || symbol.shape == Shape::FreeCommunicator;
-    let (code, visit) = match library.filter(|_| is_decoded) {
+    let (code, found_nothing) = match library.filter(|_| is_decoded) {
         Some(mpi) => {
-            let mut call = Call::new(real, mpi, symbol.has_large_counts, visit);
-            (calls::decode(symbol.shape, &mut call), call.visit)
+            let thread = visit.map(|(thread, _)| thread);
+            let mut call = Call::new(real, mpi, symbol.has_large_counts, thread);
+            (calls::decode(symbol.shape, &mut call), call.found_nothing)
         }
-        None => (real.forward(), visit),
+        None => (real.forward(), false),
     };
-    if let Some((thread, region)) = visit {
-        thread.leave(region);
+    match visit {
+        Some((thread, region)) if found_nothing => thread.leave_failed_poll(region),
+        Some((thread, region)) => thread.leave(region),
+        None => {}
     }
     code
 }

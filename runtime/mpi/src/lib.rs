@@ -14,11 +14,16 @@ mod call;
 mod calls;
 mod communicators;
 mod entry;
+mod job;
+mod keys;
+mod launcher;
 mod library;
 mod loader;
 mod requests;
+mod roll_call;
 mod status;
 mod transport;
+mod windows;
 
 /// An MPI handle. One of 32 bits has its upper half cleared.
 type Handle = usize;

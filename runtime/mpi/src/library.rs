@@ -95,6 +95,9 @@ routines! {
     comm_rank / 2, comm_size / 2, comm_remote_size / 2, comm_test_inter / 2,
     topo_test / 2, cartdim_get / 2, cart_shift / 5, graph_neighbors_count / 3,
     dist_graph_neighbors_count / 4,
+    comm_group / 2, comm_remote_group / 2, comm_create_group / 4, comm_create_from_group / 5,
+    group_rank / 2, group_size / 2, group_incl / 4, group_translate_ranks / 5, group_free / 1,
+    session_init / 3, session_finalize / 1, group_from_session_pset / 3,
 }
 
 /// Why calls cannot be decoded.
@@ -140,7 +143,16 @@ impl Library {
 impl Routine<2> {
     /// The `int` that the function tells about an object.
     pub fn ask(self, object: Handle) -> Option<c_int> {
-        let mut answer = 0;
+        self.get(object)
+    }
+
+    /// The group of an object, which the caller must free.
+    pub fn group(self, object: Handle) -> Option<Handle> {
+        self.get(object)
+    }
+
+    fn get<T: Default>(self, object: Handle) -> Option<T> {
+        let mut answer = T::default();
         self.call(object, &raw mut answer).ok().map(|()| answer)
     }
 }

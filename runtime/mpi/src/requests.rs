@@ -11,26 +11,8 @@ use std::sync::{LazyLock, Mutex};
 use rustc_hash::FxHashMap;
 
 use crate::call::Call;
+use crate::calls::Operation;
 use crate::{Handle, lock};
-
-/// What a request does once it is started.
-#[derive(Clone, Copy)]
-pub enum Operation {
-    /// Nothing that we record.
-    Other,
-    Send {
-        bytes: u64,
-    },
-    Receive,
-    /// A receive whose status says nothing, as MPICH leaves it after `MPI_Isendrecv`.
-    BlindReceive {
-        bytes: u64,
-    },
-    Collective {
-        sent: u64,
-        received: u64,
-    },
-}
 
 #[derive(Clone, Copy)]
 pub struct Request {

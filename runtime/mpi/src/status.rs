@@ -48,6 +48,11 @@ impl<'a> Status<'a> {
         self.field(self.mpi.abi.status_source)
     }
 
+    #[inline]
+    pub fn tag(self) -> c_int {
+        self.field(self.mpi.abi.status_tag)
+    }
+
     /// Valid only after `MPI_ERR_IN_STATUS`.
     pub fn error(self) -> c_int {
         self.field(self.mpi.abi.status_error)

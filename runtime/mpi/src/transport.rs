@@ -20,10 +20,7 @@ pub struct PrivateCommunicator {
 }
 
 impl PrivateCommunicator {
-    /// Every rank must call this.
-    pub fn of_world(mpi: &'static Library) -> Result<Self, Code> {
-        let mut handle: Handle = 0;
-        mpi.comm_dup.call(mpi.handles.comm_world, &raw mut handle)?;
+    pub fn new(mpi: &'static Library, handle: Handle) -> Result<Self, Code> {
         mpi.comm_set_errhandler.call(handle, mpi.handles.errors_return)?;
         let (mut rank, mut size) = (0, 0);
         mpi.comm_rank.call(handle, &raw mut rank)?;
@@ -34,6 +31,10 @@ impl PrivateCommunicator {
     pub fn barrier(&self) {
         // If it fails, so does the next message, and that is reported.
         self.mpi.barrier.call(self.handle).ok();
+    }
+
+    pub fn abort(&self) -> Result<(), Code> {
+        self.mpi.abort.call(self.handle, 1)
     }
 
     pub fn free(mut self) {

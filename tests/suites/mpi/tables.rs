@@ -19,7 +19,7 @@ fn claims(abi: &Abi) -> Vec<(String, String)> {
     }
     let numbers = named!(abi; any_source any_tag proc_null root err_in_status err_pending cart graph
         dist_graph lock_exclusive mode_rdonly mode_wronly mode_create mode_excl mode_append
-        mode_delete_on_close seek_set seek_cur);
+        mode_delete_on_close);
     let handles = named!(abi.handles; comm_world comm_self comm_null byte datatype_null
         request_null info_null errors_return no_op);
     let words = [
@@ -84,6 +84,9 @@ fn check_functions(job: &Job) {
         let request = parameters.iter().position(|it| it.replace(' ', "").contains("MPI_Request*"));
         match shape {
             Shape::OtherRequest(position) => assert_eq!(request, Some(*position), "{name}"),
+            Shape::NewCommunicator(_, at) | Shape::FutureCommunicator(at) => {
+                assert!(parameters[*at].replace(' ', "").contains("MPI_Comm*"), "{name}")
+            }
             Shape::Timed | Shape::BindingHelper => assert_eq!(request, None, "{name}"),
             _ => {}
         }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 
 use cubex::{
-    Attribute, CallNode, Definitions, Location, Profile, Region, THROTTLED_ATTRIBUTE, Value,
-    ValueType, Writer,
+    Attribute, CallNode, Definitions, Location, Metric, Profile, Region, THROTTLED_ATTRIBUTE,
+    Value, ValueType, Writer,
 };
 use rustc_hash::FxHashMap;
 use scorep_model::RegionId;
@@ -31,6 +31,8 @@ pub fn write_sum(stored: &Profile, late: &Profile, output: File) -> Result<(), S
     let regions = add_regions(&mut definitions.regions, &late.definitions().regions);
     let late_nodes = add_call_nodes(&mut definitions.call_nodes, late.definitions(), &regions);
     let late_columns = add_locations(&mut definitions, late.definitions())?;
+    let is_new = |it: &&Metric| stored.definitions().find_metric(&it.unique_name).is_none();
+    definitions.metrics.extend(late.definitions().metrics.iter().filter(is_new).cloned());
     definitions.topologies = vec![process_by_thread(&definitions)];
 
     let sum = Sum { stored, late, definitions: &definitions, late_nodes, late_columns };
@@ -38,6 +40,7 @@ pub fn write_sum(stored: &Profile, late: &Profile, output: File) -> Result<(), S
     for (id, metric) in definitions.metrics.iter().enumerate() {
         match metric.value_type {
             ValueType::Uint64 => sum.write_metric(&mut writer, id, u64::saturating_add),
+            ValueType::Int64 => sum.write_metric(&mut writer, id, i64::saturating_add),
             ValueType::MinDouble => sum.write_metric(&mut writer, id, shortest),
             ValueType::MaxDouble => sum.write_metric(&mut writer, id, f64::max),
             _ => sum.write_metric(&mut writer, id, |a: f64, b| a + b),
@@ -132,14 +135,15 @@ impl Sum<'_> {
         combine: fn(T, T) -> T,
     ) -> Result<(), SumError> {
         let metric = &self.definitions.metrics[id];
-        let mut stored = self.stored.rows(id)?;
+        let is_stored = id < self.stored.definitions().metrics.len();
+        let mut stored = is_stored.then(|| self.stored.rows(id)).transpose()?;
         let late_id = self.late.definitions().find_metric(&metric.unique_name);
         let mut late = late_id.map(|id| self.late.rows(id)).transpose()?;
         let is_old = |node: usize| node < self.stored.definitions().call_nodes.len();
 
         let has_row = |&(_, node): &(usize, usize)| {
             let late_row = late.as_ref().zip(self.late_nodes.get(&node));
-            is_old(node) && stored.is_stored(node)
+            is_old(node) && stored.as_ref().is_some_and(|stored| stored.is_stored(node))
                 || late_row.is_some_and(|(late, &node)| late.is_stored(node))
         };
         let order = self.definitions.row_order(metric.kind).into_iter().enumerate();
@@ -149,7 +153,7 @@ impl Sum<'_> {
         let (mut row, mut late_row) = (Vec::new(), Vec::new());
         for node in nodes {
             row.clear();
-            if is_old(node) {
+            if let Some(stored) = stored.as_mut().filter(|_| is_old(node)) {
                 stored.read(node, &mut row)?;
             }
             row.resize(self.definitions.locations.len(), T::default());

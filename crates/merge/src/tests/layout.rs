@@ -71,6 +71,7 @@ fn notes_of_all_ranks_are_summed() {
             unmatched_patterns: vec!["typo*".into(), "io_*".into()],
             dropped_events: rank,
             collapsed_depth: (rank % 2 == 1).then_some(100 - rank),
+            remarks: [("kept".into(), [format!("f{}", rank % 2)].into())].into(),
         };
     }
     parts[3].notes.unmatched_patterns.pop();
@@ -83,8 +84,41 @@ fn notes_of_all_ranks_are_summed() {
         unmatched_patterns: vec!["typo*".into()],
         dropped_events: 6,
         collapsed_depth: Some(99),
+        remarks: [("kept".into(), ["f0".into(), "f1".into()].into())].into(),
     };
     assert_eq!(summary, expected);
     let marks: Vec<_> = profile.definitions().regions.iter().map(|it| it.is_throttled()).collect();
     assert_eq!(marks, [false, false, true]);
+}
+
+#[test]
+fn metrics_that_only_some_ranks_have_are_joined_by_name() {
+    use scorep_model::{Metric, MetricId, ValueType::*};
+    let metric = |name: &str, value_type| Metric {
+        name: name.into(),
+        description: String::new(),
+        unit: "bytes".into(),
+        value_type,
+    };
+    // The two regions are one in the profile, so their amounts combine.
+    let mut parts = job(3, &[function("main", ""), function("main", "")]);
+    parts[1].metrics = vec![metric("put", Count), metric("peak", Peak)];
+    parts[2].metrics = vec![metric("peak", Peak), metric("time", SignedCount)];
+    for (path, size) in [(1, 5.0_f64), (2, 3.0)] {
+        let mut set = |rank: usize, amounts: [u64; 2]| {
+            let amounts = (0..).map(MetricId).zip(amounts).collect();
+            parts[rank].locations[0].call_paths[path].amounts = amounts;
+        };
+        set(1, [size as u64, size.to_bits()]);
+        set(2, [(2.0 * size).to_bits(), -size as i64 as u64]);
+    }
+    let (profile, _) = merge(&parts);
+    let row = |name| {
+        let (id, mut row) = (profile.definitions().find_metric(name).unwrap(), Vec::<f64>::new());
+        profile.rows(id).unwrap().read(1, &mut row).unwrap();
+        row
+    };
+    assert_eq!(row("put"), [0.0, 8.0, 0.0]);
+    assert_eq!(row("peak"), [0.0, 5.0, 10.0]);
+    assert_eq!(row("time_2"), [0.0, 0.0, -8.0]);
 }

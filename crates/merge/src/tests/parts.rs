@@ -20,7 +20,7 @@ pub fn one_visit(ticks: u64) -> Values {
 }
 
 pub fn call_path(parent: Option<u32>, region: u32, values: Values) -> CallPath {
-    CallPath { parent, region: RegionId(region), values }
+    CallPath { parent, region: RegionId(region), values, amounts: Vec::new() }
 }
 
 /// A process whose program calls each of `regions` once, for a second.
@@ -43,6 +43,7 @@ pub fn part(rank: Option<u32>, regions: &[Region]) -> Part {
             ticks_per_second: TICKS_PER_SECOND,
         },
         regions: [&[program], regions].concat(),
+        metrics: Vec::new(),
         locations: vec![Location { kind: ThreadKind::Main, call_paths }],
         notes: Notes::default(),
         trace: None,

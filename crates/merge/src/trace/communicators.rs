@@ -1,9 +1,10 @@
-//! Groups, and the communicators of MPI and of thread teams, which share one series of ids.
+//! Groups, and the communicators of MPI and of thread teams, which share one series of ids;
+//! also the windows on them.
 
-use otf2::definitions::{Comm, Group, InterComm};
-use otf2::{CommFlags, CommRef, GroupFlags, GroupRef, GroupType};
+use otf2::definitions::{Comm, Group, InterComm, RmaWin};
+use otf2::{CommFlags, CommRef, GroupFlags, GroupRef, GroupType, RmaWinFlags, RmaWinRef};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scorep_model::{Communicator, Members, Paradigm, Ranks, SharedKey, location_id};
+use scorep_model::{Communicator, Members, Paradigm, Ranks, SharedKey, Window, location_id};
 
 use super::catalogue::Catalogue;
 use super::system::System;
@@ -17,6 +18,7 @@ pub struct Communicators<'a> {
     by_ranks: FxHashMap<Ranks, GroupRef>,
     count: u32,
     by_key: FxHashMap<SharedKey, CommRef>,
+    windows: u32,
 }
 
 impl<'a> Communicators<'a> {
@@ -28,6 +30,7 @@ impl<'a> Communicators<'a> {
             by_ranks: FxHashMap::default(),
             count: 0,
             by_key: FxHashMap::default(),
+            windows: 0,
         };
         if !system.main_threads.is_empty() {
             communicators.define_locations_of(catalogue, Paradigm::Mpi);
@@ -38,8 +41,7 @@ impl<'a> Communicators<'a> {
     pub fn define_mpi(&mut self, catalogue: &mut Catalogue, defined: &Communicator) -> CommRef {
         let id = self.next_id();
         // A process defines a parent before its children, so the job does too.
-        let parent = defined.parent.and_then(|key| self.by_key.get(&key).copied());
-        let parent = parent.unwrap_or(CommRef::UNDEFINED);
+        let parent = defined.parent.map_or(CommRef::UNDEFINED, |key| self.find(key));
         let (name, flags) = (catalogue.string(&defined.name), CommFlags::CREATE_DESTROY_EVENTS);
         self.by_key.insert(defined.key, id);
         let group = match &defined.members {
@@ -55,6 +57,18 @@ impl<'a> Communicators<'a> {
             }
         };
         catalogue.add(Comm { id, name, group, parent, flags });
+        id
+    }
+
+    pub fn find(&self, key: SharedKey) -> CommRef {
+        self.by_key.get(&key).copied().unwrap_or(CommRef::UNDEFINED)
+    }
+
+    pub fn define_window(&mut self, catalogue: &mut Catalogue, window: &Window) -> RmaWinRef {
+        let (id, name) = (RmaWinRef(self.windows), catalogue.string(&window.name));
+        let comm = self.find(window.communicator);
+        catalogue.add(RmaWin { id, name, comm, flags: RmaWinFlags::CREATE_DESTROY_EVENTS });
+        self.windows += 1;
         id
     }
 
@@ -91,7 +105,7 @@ impl<'a> Communicators<'a> {
         }
     }
 
-    fn mpi_group(&mut self, catalogue: &mut Catalogue, ranks: &Ranks) -> GroupRef {
+    pub fn mpi_group(&mut self, catalogue: &mut Catalogue, ranks: &Ranks) -> GroupRef {
         if let Some(&known) = self.by_ranks.get(ranks) {
             return known;
         }

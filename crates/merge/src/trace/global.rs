@@ -12,6 +12,7 @@ use scorep_model::{Definition, Members, Paradigm, Program, Role, Source};
 
 use super::catalogue::Catalogue;
 use super::communicators::Communicators;
+use super::files::Files;
 use super::table::{DefinitionTable, Entry, TracedProcess};
 use super::{EVENT_CHUNK, system};
 use crate::naming::NamedRegion;
@@ -77,7 +78,7 @@ fn define_entries(
     entries: &[Entry],
 ) -> Vec<u32> {
     let mut communicators = Communicators::new(catalogue, system);
-    let mut attributes = 0;
+    let (mut files, mut attributes) = (Files::default(), 0);
     let define = |entry: &Entry| match &entry.definition {
         Definition::Text(text) => catalogue.string(text).0,
         Definition::Communicator(defined) => communicators.define_mpi(catalogue, defined).0,
@@ -90,6 +91,12 @@ fn define_entries(
             catalogue.add(definitions::Attribute { id, name, kind: Type::UINT64, description });
             attributes += 1;
             id.0
+        }
+        Definition::Window(window) => communicators.define_window(catalogue, window).0,
+        Definition::Group(ranks) => communicators.mpi_group(catalogue, ranks).0,
+        Definition::File(path) => files.define_file(catalogue, path).0,
+        Definition::FileHandle(handle) => {
+            files.define_handle(catalogue, &handle.path, communicators.find(handle.communicator)).0
         }
     };
     entries.iter().map(define).collect()

@@ -61,6 +61,10 @@ fn definition_mappings(trace: &Trace, ids: &[u32]) -> Vec<(MappingType, IdMap)> 
             Definition::Text(_) => MappingType::STRING,
             Definition::Communicator(_) | Definition::Team { .. } => MappingType::COMM,
             Definition::Attribute { .. } => MappingType::ATTRIBUTE,
+            Definition::Window(_) => MappingType::RMA_WIN,
+            Definition::Group(_) => MappingType::GROUP,
+            Definition::File(_) => MappingType::IO_FILE,
+            Definition::FileHandle(_) => MappingType::IO_HANDLE,
         };
         pairs.entry(kind).or_default().push((local, global.into()));
     }

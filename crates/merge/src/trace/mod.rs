@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod communicators;
+mod files;
 mod global;
 mod local;
 mod system;
@@ -16,6 +17,7 @@ use std::path::Path;
 
 use otf2::{Anchor, ArchivePaths, ChunkSize, DefinitionWriter};
 
+pub use self::files::MPI_IO;
 use self::global::Archive;
 use self::table::DefinitionTable;
 use crate::error::Stopped;

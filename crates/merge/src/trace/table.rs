@@ -38,20 +38,22 @@ impl Entry {
     fn identity(&self) -> Identity {
         match &self.definition {
             Definition::Communicator(communicator) => Identity::Key(communicator.key),
+            Definition::Window(window) => Identity::Key(window.key),
+            Definition::FileHandle(handle) => Identity::Key(handle.key),
             own @ Definition::Team { .. } => Identity::OfProcess(self.rank, own.clone()),
-            plain @ (Definition::Text(_) | Definition::Attribute { .. }) => {
-                Identity::Content(plain.clone())
-            }
+            plain @ (Definition::Text(_)
+            | Definition::Attribute { .. }
+            | Definition::Group(_)
+            | Definition::File(_)) => Identity::Content(plain.clone()),
         }
     }
 
     /// Takes what only another process knows of the same object.
-    fn complete_from(&mut self, other: Self) {
-        if let (Definition::Communicator(known), Definition::Communicator(other)) =
-            (&mut self.definition, other.definition)
-            && known.name.is_empty()
+    fn complete_from(&mut self, mut other: Self) {
+        if let (Some(known), Some(name)) = (self.definition.name_mut(), other.definition.name_mut())
+            && known.is_empty()
         {
-            known.name = other.name;
+            *known = std::mem::take(name);
         }
     }
 }

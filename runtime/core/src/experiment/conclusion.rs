@@ -8,7 +8,7 @@ use scorep_merge::Summary;
 use crate::messages;
 
 /// A generated filter may hold thousands of patterns for functions that a run never calls.
-const LISTED_PATTERNS: usize = 10;
+const LISTED_NAMES: usize = 10;
 
 pub fn conclude(
     profile: Option<&Path>,
@@ -21,7 +21,12 @@ pub fn conclude(
         write_throttled_filter(&result.with_file_name("throttled.filter"), summary);
     }
     if !summary.unmatched_patterns.is_empty() {
-        messages::warn(unmatched(&summary.unmatched_patterns));
+        let patterns = list(summary.unmatched_patterns.iter());
+        messages::warn(format_args!("filter patterns that matched nothing{patterns}"));
+    }
+    for (text, names) in &summary.remarks {
+        let (first_line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        messages::warn(format_args!("{first_line}{}{rest}", list(names.iter())));
     }
     if let Some(depth) = summary.collapsed_depth.filter(|_| profile.is_some()) {
         messages::warn(format_args!(
@@ -60,12 +65,13 @@ fn write_throttled_filter(path: &Path, summary: &Summary) {
     }
 }
 
-fn unmatched(patterns: &[String]) -> String {
-    let listed: Vec<_> =
-        patterns.iter().take(LISTED_PATTERNS).map(|pattern| format!("'{pattern}'")).collect();
-    let rest = match patterns.len() - listed.len() {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
-    format!("filter patterns that matched nothing: {}{rest}", listed.join(", "))
+/// What follows a sentence: nothing, or a colon and the first few names.
+fn list<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let count = names.len();
+    let listed: Vec<_> = names.take(LISTED_NAMES).map(|name| format!("'{name}'")).collect();
+    match count - listed.len() {
+        _ if count == 0 => String::new(),
+        0 => format!(": {}", listed.join(", ")),
+        more => format!(": {} and {more} more", listed.join(", ")),
+    }
 }

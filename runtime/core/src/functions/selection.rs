@@ -33,6 +33,10 @@ impl Selection {
         self.built_in.iter().chain(session::filter())
     }
 
+    pub fn excludes_library_call(&self, prefix: &str, name: &str) -> bool {
+        self.built_in.iter().any(|filter| filter.excludes_library_call(prefix, name))
+    }
+
     pub fn verdict(&self, symbol: &Symbol, file: &BinaryFile) -> Verdict {
         let linker_name = symbol.name;
         let needs_name = self.filters().any(Filter::needs_display_names) && !is_cxx(linker_name);

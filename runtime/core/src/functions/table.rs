@@ -198,6 +198,14 @@ pub fn define_region_at(
     }
 }
 
+/// Whether the run's filter, or one built into a loaded object, excludes the function `name` by a
+/// pattern that starts with `prefix`. Call it within [`contain`].
+pub fn excludes_library_call(prefix: &str, name: &str) -> bool {
+    let excludes = |entry: &Entry| entry.object.selection.excludes_library_call(prefix, name);
+    session::filter().is_some_and(|filter| filter.excludes_library_call(prefix, name))
+        || lock(&TABLE).objects.values().any(excludes)
+}
+
 pub fn throttled_regions() -> Vec<RegionId> {
     lock(&TABLE).throttled.clone()
 }

@@ -18,6 +18,10 @@ pub enum FrameKind {
     Function(UseId),
     /// An adapter's region.
     Region,
+    /// An adapter's region that the trace holds back, since it may be folded.
+    Poll,
+    /// Such a region once it has found nothing.
+    FailedPoll,
     /// A parallel region on its master.
     LedTeam,
     /// A parallel region on a worker, which the tree has grafted under the master's path.
@@ -70,8 +74,10 @@ impl CallStack {
         self.frames.push(Frame { depth, start, region, kind, is_pinned: false });
         self.innermost = depth;
         self.tree.enter(region);
-        if let Some(tracer) = self.tracer.as_mut().filter(|_| !kind.is_team()) {
-            tracer.enter(start, region);
+        match (&mut self.tracer, kind) {
+            (Some(tracer), FrameKind::Poll) => tracer.enter_poll(start, region),
+            (Some(tracer), _) if !kind.is_team() => tracer.enter(start, region),
+            _ => {}
         }
     }
 
@@ -109,6 +115,8 @@ impl CallStack {
     fn leave_in(tracer: &mut Tracer, frame: &Frame, time: u64) {
         if frame.kind.is_team() {
             tracer.end_team(time, frame.region);
+        } else if frame.kind == FrameKind::FailedPoll {
+            tracer.leave_failed_poll(time, frame.region);
         } else {
             tracer.leave(time, frame.region);
         }
@@ -242,6 +250,13 @@ impl CallStack {
         if let Some(position) = self.frames.iter().rposition(|frame| frame.region == region) {
             self.close_from(position, time);
         }
+    }
+
+    pub fn leave_failed_poll(&mut self, region: RegionId, time: u64) {
+        if let Some(frame) = self.frames.last_mut().filter(|frame| frame.kind == FrameKind::Poll) {
+            frame.kind = FrameKind::FailedPoll;
+        }
+        self.leave_region(region, time);
     }
 
     /// There is a `roster` whenever the team is traced.

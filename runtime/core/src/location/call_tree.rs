@@ -1,8 +1,9 @@
 //! One location's call paths and their values.
 
 use rustc_hash::FxHashMap;
-use scorep_model::{CallPath, RegionId, Values};
+use scorep_model::{CallPath, MetricId, RegionId, Values};
 
+use crate::metrics::MetricHandle;
 use crate::regions::COLLAPSE;
 
 pub type NodeId = u32;
@@ -55,6 +56,7 @@ pub struct CallTree {
     anchor_depth: usize,
     /// Time spent under nodes while they were not open, which their ancestors lack too.
     grafted_ticks: Vec<u64>,
+    amounts: FxHashMap<(NodeId, MetricId), u64>,
 }
 
 impl CallTree {
@@ -70,6 +72,7 @@ impl CallTree {
             grafts: Vec::new(),
             anchor_depth: 0,
             grafted_ticks: Vec::new(),
+            amounts: FxHashMap::default(),
         }
     }
 
@@ -167,6 +170,11 @@ impl CallTree {
         &mut self.nodes[self.current as usize].values
     }
 
+    pub fn add_amount(&mut self, metric: MetricHandle, bits: u64) {
+        let sum = self.amounts.entry((self.current, metric.id)).or_default();
+        *sum = metric.value_type.combine(*sum, bits);
+    }
+
     /// Continues under `path`, which starts below the root, without visiting it.
     pub fn begin_graft(&mut self, path: &[RegionId]) {
         let (resume_at, resume_depth) = (self.current, self.depth);
@@ -210,6 +218,7 @@ impl CallTree {
         let mut grafted = std::mem::take(&mut self.grafted_ticks);
         grafted.resize(values.len(), 0);
         let mut is_used = vec![false; values.len()];
+        self.amounts.keys().for_each(|&(id, _)| is_used[id as usize] = true);
         for (id, node) in self.nodes.iter().enumerate().rev() {
             values[id].ticks += grafted[id];
             is_used[id] |= id == ROOT as usize || values[id].visits != 0 || values[id].ticks != 0;
@@ -223,7 +232,15 @@ impl CallTree {
         for (id, node) in self.nodes.iter().enumerate().filter(|&(id, _)| is_used[id]) {
             positions[id] = paths.len() as u32;
             let parent = (id != ROOT as usize).then(|| positions[node.parent as usize]);
-            paths.push(CallPath { parent, region: node.region, values: values[id] });
+            paths.push(CallPath {
+                parent,
+                region: node.region,
+                values: values[id],
+                amounts: Vec::new(),
+            });
+        }
+        for ((id, metric), bits) in self.amounts.drain() {
+            paths[positions[id as usize] as usize].amounts.push((metric, bits));
         }
         paths
     }

@@ -178,7 +178,12 @@ impl Recorder {
                 let depth = self.depth_of(slot.stack);
                 self.stack.enter_region(slot.region(), FrameKind::Region, Some(depth), self.time);
             }
+            Kind::EnterPoll => {
+                let depth = self.depth_of(slot.stack);
+                self.stack.enter_region(slot.region(), FrameKind::Poll, Some(depth), self.time);
+            }
             Kind::Leave => self.stack.leave_region(slot.region(), self.time),
+            Kind::LeaveFailedPoll => self.stack.leave_failed_poll(slot.region(), self.time),
             Kind::JoinTeam => {
                 // SAFETY: every slot is applied once.
                 self.join_team(unsafe { Team::take_from(slot) }, slot.subject() as u32)
@@ -212,8 +217,10 @@ impl Recorder {
         let values = self.stack.current_values();
         values.bytes_sent = values.bytes_sent.saturating_add(sent);
         values.bytes_received = values.bytes_received.saturating_add(received);
-        if let (Some(tracer), Event::Record(record)) = (&mut self.stack.tracer, event) {
-            tracer.record(self.time, record);
+        match (event, &mut self.stack.tracer) {
+            (Event::Amount { metric, bits }, _) => self.stack.tree.add_amount(metric, bits),
+            (Event::Record(record), Some(tracer)) => tracer.record(self.time, record),
+            _ => {}
         }
     }
 

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use memmap2::MmapMut;
-use otf2::{Attribute, CommRef, EventWriter, NO_EXIT_STATUS, RegionRef, StringRef, Timestamp};
+use otf2::{
+    Attribute, CommRef, EventWriter, NO_EXIT_STATUS, RegionRef, StringRef, Timestamp, Value,
+};
 use scorep_merge::EVENT_CHUNK;
 use scorep_model::{Definition, Program, RegionId, ThreadKind, TracedLocation};
 
 use super::definitions::attribute;
 use super::event_file::EventFile;
+use super::polls::{Interval, Polls};
 use super::{Roster, define};
 use crate::{Record, clock, session};
 
@@ -38,6 +41,11 @@ pub struct Tracer {
     teams: Vec<(CommRef, Role)>,
     /// A master forks before its team exists, so the records wait for [`Self::resume`].
     forked: Option<TeamStart>,
+    polls: Polls,
+    /// Any other event must first write them.
+    holds_polls: bool,
+    /// The attribute that counts folded polls.
+    polls_attribute: Option<Attribute>,
 }
 
 impl Tracer {
@@ -45,7 +53,17 @@ impl Tracer {
         let buffer =
             MmapMut::map_anon(EVENT_CHUNK.bytes()).inspect_err(|_| super::note_lost_events());
         let writer = EventWriter::with_buffer(EventFile::new(index), buffer.ok()?);
-        Some(Self { writer, index, kind, thread_id: None, teams: Vec::new(), forked: None })
+        Some(Self {
+            writer,
+            index,
+            kind,
+            thread_id: None,
+            teams: Vec::new(),
+            forked: None,
+            polls: Polls::default(),
+            holds_polls: false,
+            polls_attribute: None,
+        })
     }
 
     pub fn begin_program(&mut self, program: &Program) {
@@ -71,12 +89,56 @@ impl Tracer {
 
     #[inline(always)]
     pub fn enter(&mut self, time: u64, region: RegionId) {
+        self.release_polls();
         self.writer.enter(time, RegionRef(region.0));
     }
 
     #[inline(always)]
     pub fn leave(&mut self, time: u64, region: RegionId) {
+        self.release_polls();
         self.writer.leave(time, RegionRef(region.0));
+    }
+
+    pub fn enter_poll(&mut self, time: u64, region: RegionId) {
+        if self.polls.is_open() {
+            self.write_polls();
+        }
+        self.polls.begin(time, region);
+        self.holds_polls = true;
+    }
+
+    pub fn leave_failed_poll(&mut self, time: u64, region: RegionId) {
+        if self.polls.is_open() { self.polls.fail(time) } else { self.leave(time, region) }
+    }
+
+    #[inline(always)]
+    fn release_polls(&mut self) {
+        if self.holds_polls {
+            self.write_polls();
+        }
+    }
+
+    #[inline(never)]
+    fn write_polls(&mut self) {
+        self.holds_polls = false;
+        let mut polls = std::mem::take(&mut self.polls);
+        for Interval { region, count, start, end } in polls.take_failed() {
+            let counter = (count > 1).then(|| {
+                let define = || attribute("Polls", "How many failed polls the visit stands for", 0);
+                Attribute {
+                    value: Value::U64(count),
+                    ..*self.polls_attribute.get_or_insert_with(define)
+                }
+            });
+            self.record_with(
+                start,
+                Record::Enter { region: RegionRef(region.0) },
+                counter.as_slice(),
+            );
+            self.leave(end, region);
+        }
+        polls.take_open().into_iter().for_each(|(time, region)| self.enter(time, region));
+        self.polls = polls;
     }
 
     pub fn record(&mut self, time: u64, record: Record) {
@@ -84,6 +146,7 @@ impl Tracer {
     }
 
     pub fn record_with(&mut self, time: u64, record: Record, attributes: &[Attribute]) {
+        self.release_polls();
         if self.writer.write_with(time, record, attributes).is_err() {
             super::note_lost_events();
         }
@@ -135,6 +198,7 @@ impl Tracer {
 
     /// The last event, after all regions are left.
     pub fn end(&mut self, time: u64) {
+        self.release_polls();
         if self.kind == ThreadKind::Main {
             self.record(time, Record::ProgramEnd { status: NO_EXIT_STATUS });
         }

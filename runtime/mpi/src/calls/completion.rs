@@ -1,14 +1,14 @@
 //! Starting, completing, cancelling and freeing requests.
 
 use std::ffi::c_int;
+use std::sync::LazyLock;
 
-use scorep_core::Event;
+use scorep_core::Record;
 use scorep_mpi_table::Requests;
 use smallvec::SmallVec;
 
-use super::point_to_point::record_arrival;
 use crate::call::Call;
-use crate::requests::{self, Moment, Operation, Reference, Request};
+use crate::requests::{self, Moment, Reference, Request};
 use crate::status::{Room, Rooms, Status};
 use crate::{Code, Handle, SUCCESS};
 
@@ -22,23 +22,16 @@ pub enum Manner {
 
 /// Starts `count` persistent requests, from the array at `position`.
 pub fn start(call: &Call, position: usize, count: c_int) -> Code {
-    call.on_success(|| {
-        for index in 0..count.max(0) as usize {
-            let reference = Reference::of(call, position, index);
-            let request = requests::update(reference, Moment::now(), |request| {
-                (request.is_active, request.may_be_cancelled) = (true, false);
-                true
-            });
-            request.into_iter().for_each(|request| record_start(call, request.operation));
-        }
-    })
-}
-
-#[inline]
-pub fn record_start(call: &Call, operation: Operation) {
-    if let Operation::Send { bytes } = operation {
-        call.record(Event::Transfer { sent: bytes, received: 0 });
+    // Before the call, so that no receive precedes its send.
+    for index in 0..count.max(0) as usize {
+        let reference = Reference::of(call, position, index);
+        let request = requests::update(reference, Moment::now(), |request| {
+            (request.is_active, request.may_be_cancelled) = (true, false);
+            true
+        });
+        request.into_iter().for_each(|request| request.operation.record_start(call));
     }
+    call.forward()
 }
 
 pub fn cancel(call: &Call) -> Code {
@@ -51,7 +44,10 @@ pub fn cancel(call: &Call) -> Code {
 }
 
 pub fn free(call: &Call) -> Code {
-    requests::update(Reference::of(call, 0, 0), Moment::now(), |_| false);
+    let request = requests::update(Reference::of(call, 0, 0), Moment::now(), |_| false);
+    if let Some(request) = request.filter(|request| request.is_active) {
+        request.operation.record_abandonment(call);
+    }
     call.forward()
 }
 
@@ -85,18 +81,30 @@ pub fn complete(call: &mut Call, which: Requests, manner: Manner) -> Code {
     let code = call.forward();
 
     let abi = call.mpi.abi;
+    call.found_nothing = code == SUCCESS
+        && manner != Manner::Wait
+        && if has_flag { !call.flag(flag) } else { call.element::<c_int>(2, 0) == 0 };
+    let call = &*call;
+    let reference = |index: usize| {
+        let handle = *handles.get(index).filter(|&&it| it != call.mpi.handles.request_null)?;
+        Some(Reference { handle, address: call.word(array).wrapping_add(index * abi.handle_size) })
+    };
+    if call.found_nothing {
+        if call.is_traced() && *RECORDS_FAILED_TESTS {
+            (0..count).filter_map(reference).for_each(|it| record_failed_test(call, it, moment));
+        }
+        return code;
+    }
     let finish = |index: usize, status: Option<Status>| {
-        let Some(&handle) = handles.get(index).filter(|&&it| it != call.mpi.handles.request_null)
-        else {
-            return;
-        };
-        let address = call.word(array).wrapping_add(index * abi.handle_size);
-        let request = requests::update(Reference { handle, address }, moment, |request| {
+        let Some(reference) = reference(index) else { return };
+        let request = requests::update(reference, moment, |request| {
             request.is_active = false;
             request.is_persistent || manner == Manner::Peek
         });
-        if let (Some(request), Some(status)) = (request.filter(|it| it.is_active), status) {
-            record_end(call, request, status);
+        match (request.filter(|it| it.is_active), status) {
+            (Some(request), Some(status)) => record_end(call, request, status),
+            (Some(request), None) => request.operation.record_abandonment(call),
+            (None, _) => {}
         }
     };
     let has_errors = has_many_statuses && code == abi.err_in_status;
@@ -113,7 +121,7 @@ pub fn complete(call: &mut Call, which: Requests, manner: Manner) -> Code {
             .filter(|_| manner != Manner::Peek)
             .filter(is_gone)
             .for_each(|it| finish(it, None));
-    } else if has_errors || !has_flag || call.flag(flag) {
+    } else {
         // An index or a count of `MPI_UNDEFINED` is negative.
         let int = |position, index| usize::try_from(call.element::<c_int>(position, index)).ok();
         match which {
@@ -128,16 +136,22 @@ pub fn complete(call: &mut Call, which: Requests, manner: Manner) -> Code {
     code
 }
 
+#[inline]
 fn record_end(call: &Call, request: Request, status: Status) {
-    if request.may_be_cancelled && status.is_cancelled() {
-        return;
+    if !(request.may_be_cancelled && status.is_cancelled()) {
+        request.operation.record_end(call, status);
+    } else if let Some(request) = request.operation.request() {
+        call.record(Record::MpiRequestCancelled { request });
     }
-    match request.operation {
-        Operation::Other | Operation::Send { .. } => {}
-        Operation::Receive => record_arrival(call, status),
-        Operation::BlindReceive { bytes } => {
-            call.record(Event::Transfer { sent: 0, received: bytes })
-        }
-        Operation::Collective { sent, received } => call.record(Event::Transfer { sent, received }),
+}
+
+static RECORDS_FAILED_TESTS: LazyLock<bool> = LazyLock::new(|| {
+    scorep_core::settings().is_some_and(|settings| settings.mpi_enable_groups.contains("xreqtest"))
+});
+
+fn record_failed_test(call: &Call, reference: Reference, moment: Moment) {
+    let request = requests::update(reference, moment, |_| true).filter(|it| it.is_active);
+    if let Some(request) = request.and_then(|it| it.operation.request()) {
+        call.record(Record::MpiRequestTest { request });
     }
 }

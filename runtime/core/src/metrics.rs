@@ -1,0 +1,78 @@
+//! The metrics that this process has met, besides those of every profile.
+
+use std::sync::{LazyLock, Mutex, OnceLock};
+
+use scorep_model::{Metric, MetricId, ValueType};
+
+use crate::interner::Interner;
+use crate::{Event, contain, lock};
+
+pub static BYTES_PUT: StaticMetric =
+    StaticMetric::bytes("bytes_put", "Bytes put into remote memory");
+pub static BYTES_GET: StaticMetric =
+    StaticMetric::bytes("bytes_get", "Bytes got from remote memory");
+pub static IO_BYTES_READ: StaticMetric =
+    StaticMetric::bytes("io_bytes_read", "Bytes read from files");
+pub static IO_BYTES_WRITTEN: StaticMetric =
+    StaticMetric::bytes("io_bytes_written", "Bytes written to files");
+
+static TABLE: LazyLock<Mutex<Interner<Metric>>> = LazyLock::new(Mutex::default);
+
+/// A defined metric.
+#[derive(Clone, Copy, Debug)]
+pub struct MetricHandle {
+    pub(crate) id: MetricId,
+    pub(crate) value_type: ValueType,
+}
+
+/// Gives equal metrics the same handle. Call it within [`contain`].
+pub fn define(metric: Metric) -> MetricHandle {
+    MetricHandle { value_type: metric.value_type, id: MetricId(lock(&TABLE).number(metric)) }
+}
+
+pub(crate) fn all() -> Vec<Metric> {
+    lock(&TABLE).items.clone()
+}
+
+/// A metric that an adapter knows at compile time, and that is defined on first use.
+pub struct StaticMetric {
+    name: &'static str,
+    description: &'static str,
+    unit: &'static str,
+    value_type: ValueType,
+    handle: OnceLock<Option<MetricHandle>>,
+}
+
+impl StaticMetric {
+    pub const fn new(
+        name: &'static str,
+        description: &'static str,
+        unit: &'static str,
+        value_type: ValueType,
+    ) -> Self {
+        Self { name, description, unit, value_type, handle: OnceLock::new() }
+    }
+
+    pub const fn bytes(name: &'static str, description: &'static str) -> Self {
+        Self::new(name, description, "bytes", ValueType::Count)
+    }
+
+    /// The event that adds `bits` to the innermost open region.
+    #[inline]
+    pub fn amount(&self, bits: u64) -> Event {
+        let handle = self.handle.get_or_init(|| {
+            contain(|| {
+                define(Metric {
+                    name: self.name.into(),
+                    description: self.description.into(),
+                    unit: self.unit.into(),
+                    value_type: self.value_type,
+                })
+            })
+        });
+        handle.map_or(Event::Transfer { sent: 0, received: 0 }, |metric| Event::Amount {
+            metric,
+            bits,
+        })
+    }
+}
