@@ -40,15 +40,40 @@ impl Event {
         polls.and_then(|(_, rest)| number_after(rest, "UINT64; ")).unwrap_or(1)
     }
 
-    fn bytes(&self) -> [u64; 2] {
-        match self.kind.as_str() {
-            "MPI_SEND" | "MPI_ISEND" => [self.number("Length: "), 0],
-            "MPI_RECV" | "MPI_IRECV" => [0, self.number("Length: ")],
-            "MPI_COLLECTIVE_END" | "NON_BLOCKING_COLLECTIVE_COMPLETE" => {
-                [self.number("Sent: "), self.number("Received: ")]
-            }
-            _ => [0, 0],
-        }
+    /// By [`BYTE_METRICS`]. `is_read` tells the direction of a file operation.
+    fn bytes(&self, is_read: bool) -> [u64; 6] {
+        let both = || [self.number("Sent: "), self.number("Received: ")];
+        let (first, bytes) = match self.kind.as_str() {
+            "MPI_SEND" | "MPI_ISEND" => (0, [self.number("Length: "), 0]),
+            "MPI_RECV" | "MPI_IRECV" => (0, [0, self.number("Length: ")]),
+            "MPI_COLLECTIVE_END" | "NON_BLOCKING_COLLECTIVE_COMPLETE" => (0, both()),
+            "RMA_PUT" => (2, [self.number("Bytes: "), 0]),
+            "RMA_GET" => (2, [0, self.number("Bytes: ")]),
+            "RMA_ATOMIC" => (2, both()),
+            "IO_OPERATION_COMPLETE" if is_read => (4, [self.number("Result: "), 0]),
+            "IO_OPERATION_COMPLETE" => (4, [0, self.number("Result: ")]),
+            _ => (0, [0, 0]),
+        };
+        let mut all = [0; 6];
+        all[first..first + 2].copy_from_slice(&bytes);
+        all
+    }
+
+    /// The id of the operation that the event starts (1) or ends (-1).
+    fn operation(&self) -> Option<(u64, i64)> {
+        let (field, step) = match self.kind.as_str() {
+            "MPI_ISEND" | "MPI_IRECV_REQUEST" | "NON_BLOCKING_COLLECTIVE_REQUEST" => ("Request: ", 1),
+            "MPI_ISEND_COMPLETE" | "MPI_IRECV" | "MPI_REQUEST_CANCELLED"
+            | "NON_BLOCKING_COLLECTIVE_COMPLETE" => ("Request: ", -1),
+            "RMA_PUT" | "RMA_GET" | "RMA_ATOMIC" => ("Matching: ", 1),
+            "RMA_OP_COMPLETE_BLOCKING" | "RMA_OP_COMPLETE_NON_BLOCKING" => ("Matching: ", -1),
+            "IO_OPERATION_BEGIN" => ("Matching Id: ", 1),
+            "IO_OPERATION_COMPLETE" => ("Matching Id: ", -1),
+            "MPI_COLLECTIVE_BEGIN" | "RMA_COLLECTIVE_BEGIN" => return Some((0, 1)),
+            "MPI_COLLECTIVE_END" | "RMA_COLLECTIVE_END" => return Some((0, -1)),
+            _ => return None,
+        };
+        Some((self.number(field), step))
     }
 }
 
@@ -151,7 +176,7 @@ impl Trace {
         Ok(())
     }
 
-    /// Every receive has its send, and does not precede it.
+    /// Every receive has its send, and does not precede it. Every operation ends once.
     fn check_messages(&self) -> Result<()> {
         let mut channels: BTreeMap<_, [Vec<u64>; 2]> = BTreeMap::new();
         for event in &self.events {
@@ -167,6 +192,12 @@ impl Trace {
         if !self.text.contains("OTF2::MPI_COMMUNICATION_COMPLETE\nProperty value true") {
             return Ok(());
         }
+        let mut open: BTreeMap<_, i64> = BTreeMap::new();
+        for (event, (id, step)) in self.events.iter().filter_map(|it| Some((it, it.operation()?))) {
+            *open.entry((event.location as u32, id)).or_default() += step;
+        }
+        open.retain(|_, count| *count != 0);
+        ensure!(open.is_empty(), "(rank, operation) starts and ends unequally often: {open:?}");
         let may_lack_receives = self.of_kind("MPI_REQUEST_CANCELLED").next().is_some();
         for (channel, [sends, receives]) in channels {
             ensure!(
@@ -189,12 +220,15 @@ impl Trace {
         let [mut in_trace, mut in_profile] = [(); 2].map(|()| BTreeMap::<String, u64>::new());
         for (id, line) in self.locations() {
             let name = [quoted_after(line, "Group: "), quoted_after(line, "Name: ")].join("/");
+            let mut reads = Vec::new();
             for event in self.on(id) {
+                let operation = event.operation().map(|(id, _)| id);
+                reads.extend(event.fields.contains("Mode: READ,").then_some(operation));
                 let mut add = |what, count| *in_trace.entry(key(&name, what)).or_default() += count;
                 if event.kind == "ENTER" {
                     add(visits_of(event.region()), event.visits());
                 }
-                let bytes = BYTE_METRICS.into_iter().zip(event.bytes());
+                let bytes = BYTE_METRICS.into_iter().zip(event.bytes(reads.contains(&operation)));
                 bytes.filter(|&(_, count)| count != 0).for_each(|(what, count)| add(what, count));
             }
         }
@@ -215,4 +249,4 @@ impl Trace {
     }
 }
 
-const BYTE_METRICS: [&str; 2] = ["bytes_sent", "bytes_received"];
+const BYTE_METRICS: [&str; 6] = ["bytes_sent", "bytes_received", "bytes_put", "bytes_get", "io_bytes_read", "io_bytes_written"];

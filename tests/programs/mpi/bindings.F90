@@ -16,9 +16,17 @@
 !@     MPI_Allreduce visits=2 bytes_sent=8 bytes_received=8
 !@     MPI_Gatherv visits=2 bytes_sent=8 bytes_received=8
 !@     MPI_File_open visits=2
-!@     MPI_File_write_at_all visits=2
+!@     MPI_File_write_at_all visits=2 io_bytes_written=64
 !@     MPI_File_close visits=2
+!@     MPI_Comm_idup visits=2
+!@     MPI_Wait visits=2
+!@     MPI_Win_create visits=2
+!@     MPI_Win_fence visits=4
+!@     MPI_Put visits=2 bytes_put=16
+!@     MPI_Win_free visits=2
+!@     MPI_Comm_free visits=2
 !@     MPI_Finalize visits=2
+!@ trace: RMA_WIN 0 .*Communicator: "" <2>
 !@ case: mpif.h
 !@ flags: -DHEADER -fallow-argument-mismatch
 !@ case: mpi
@@ -39,11 +47,13 @@ program bindings
   type(MPI_Request) :: requests(1)
   type(MPI_Datatype) :: pair
   type(MPI_File) :: file
+  type(MPI_Comm) :: copy
+  type(MPI_Win) :: window
 #else
-  integer :: requests(1), pair, file
+  integer :: requests(1), pair, file, copy, window
 #endif
   integer :: rank, ranks, error, outgoing(8), incoming(8)
-  integer(MPI_ADDRESS_KIND) :: largest_tag
+  integer(MPI_ADDRESS_KIND) :: largest_tag, bytes = 32, start = 0
   integer(MPI_OFFSET_KIND) :: offset
   logical :: found
 
@@ -66,5 +76,13 @@ program bindings
   call MPI_File_open(MPI_COMM_WORLD, 'data', MPI_MODE_CREATE + MPI_MODE_WRONLY, MPI_INFO_NULL, file, error)
   call MPI_File_write_at_all(file, offset, outgoing, 8, MPI_INTEGER, MPI_STATUS_IGNORE, error)
   call MPI_File_close(file, error)
+  call MPI_Comm_idup(MPI_COMM_WORLD, copy, requests(1), error)
+  call MPI_Wait(requests(1), MPI_STATUS_IGNORE, error)
+  call MPI_Win_create(incoming, bytes, 4, MPI_INFO_NULL, copy, window, error)
+  call MPI_Win_fence(0, window, error)
+  call MPI_Put(outgoing, 2, MPI_INTEGER, 1 - rank, start, 2, MPI_INTEGER, window, error)
+  call MPI_Win_fence(0, window, error)
+  call MPI_Win_free(window, error)
+  call MPI_Comm_free(copy, error)
   call MPI_Finalize(error)
 end program

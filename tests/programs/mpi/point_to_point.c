@@ -71,6 +71,8 @@
 //@     refused
 //@       MPI_Send visits=6 bytes_sent=0
 //@     MPI_Finalize visits=2
+//@ trace: MPI_REQUEST_CANCELLED 1
+//@ trace: MPI_RECV 1 \d+ Sender: 0 .*Tag: 2, Length: 8
 #include <mpi.h>
 #include <stdio.h>
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use scorep_tests::project::{assert_has, succeed};
+use scorep_tests::trace::Trace;
 
 use crate::job::{Job, Mpi, assert_totals, on_both, source};
 
@@ -45,9 +46,19 @@ fn a_library_outside_the_global_scope_is_found() {
 fn both_abis_of_mpich_5_are_decoded() {
     let Some((classic, standard)) = Mpi::mpich_5() else { return };
     for job in [classic, standard].map(Job::new) {
-        job.build("scorep", "ring.c", "-o ring");
-        assert_eq!(job.run("-n 2 ./ring").0, "1\n");
-        assert_totals(&job.profile(), RING);
+        for (name, total) in [
+            ("point_to_point", "MPI_Mrecv bytes_received=12"),
+            ("one_sided", "MPI_Fetch_and_op bytes_put=8 bytes_get=16"),
+            ("files", "MPI_File_read io_bytes_read=40"),
+            ("sessions", "MPI_Sendrecv bytes_sent=8"),
+        ] {
+            job.build("scorep", &format!("../../../programs/mpi/{name}.c"), "-o app");
+            job.run("-n 2 env SCOREP_ENABLE_TRACING=yes ./app");
+            let (profile, experiment) = (job.profile(), job.experiment());
+            assert_totals(&profile, &[total]);
+            Trace::read(&experiment.join("traces.otf2")).unwrap().compare(&profile).unwrap();
+            std::fs::remove_dir_all(experiment).unwrap();
+        }
     }
 }
 
