@@ -62,8 +62,12 @@ impl Event {
     /// The id of the operation that the event starts (1) or ends (-1).
     fn operation(&self) -> Option<(u64, i64)> {
         let (field, step) = match self.kind.as_str() {
-            "MPI_ISEND" | "MPI_IRECV_REQUEST" | "NON_BLOCKING_COLLECTIVE_REQUEST" => ("Request: ", 1),
-            "MPI_ISEND_COMPLETE" | "MPI_IRECV" | "MPI_REQUEST_CANCELLED"
+            "MPI_ISEND" | "MPI_IRECV_REQUEST" | "NON_BLOCKING_COLLECTIVE_REQUEST" => {
+                ("Request: ", 1)
+            }
+            "MPI_ISEND_COMPLETE"
+            | "MPI_IRECV"
+            | "MPI_REQUEST_CANCELLED"
             | "NON_BLOCKING_COLLECTIVE_COMPLETE" => ("Request: ", -1),
             "RMA_PUT" | "RMA_GET" | "RMA_ATOMIC" => ("Matching: ", 1),
             "RMA_OP_COMPLETE_BLOCKING" | "RMA_OP_COMPLETE_NON_BLOCKING" => ("Matching: ", -1),
@@ -249,4 +253,5 @@ impl Trace {
     }
 }
 
-const BYTE_METRICS: [&str; 6] = ["bytes_sent", "bytes_received", "bytes_put", "bytes_get", "io_bytes_read", "io_bytes_written"];
+const BYTE_METRICS: [&str; 6] =
+    ["bytes_sent", "bytes_received", "bytes_put", "bytes_get", "io_bytes_read", "io_bytes_written"];

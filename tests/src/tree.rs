@@ -7,7 +7,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cubex::Region;
 
 /// Metrics that a line may state.
-const COUNTS: &[&str] = &["visits", "bytes_sent", "bytes_received", "bytes_put", "bytes_get", "io_bytes_read", "io_bytes_written"];
+const COUNTS: &[&str] = &[
+    "visits",
+    "bytes_sent",
+    "bytes_received",
+    "bytes_put",
+    "bytes_get",
+    "io_bytes_read",
+    "io_bytes_written",
+];
 
 type Fact = fn(&Region) -> String;
 

@@ -19,6 +19,8 @@ pub struct Abi {
     pub status_error: usize,
     /// Also `MPI_STATUSES_IGNORE`.
     pub status_ignore: usize,
+    /// Whether `MPI_Isendrecv` fills its status. MPICH, under either of its ABIs, leaves junk there.
+    pub has_exchange_status: bool,
     pub in_place: usize,
     pub any_source: i32,
     pub any_tag: i32,
@@ -77,6 +79,7 @@ pub const OPEN_MPI: Abi = Abi {
     status_tag: 4,
     status_error: 8,
     status_ignore: 0,
+    has_exchange_status: true,
     in_place: 1,
     any_source: -1,
     any_tag: -1,
@@ -115,6 +118,7 @@ pub const MPICH: Abi = Abi {
     status_tag: 12,
     status_error: 16,
     status_ignore: 1,
+    has_exchange_status: false,
     in_place: usize::MAX,
     any_source: -2,
     any_tag: -1,
@@ -153,6 +157,7 @@ pub const STANDARD: Abi = Abi {
     status_tag: 4,
     status_error: 8,
     status_ignore: 0,
+    has_exchange_status: false,
     in_place: 1,
     any_source: -1,
     any_tag: -2,

@@ -8,7 +8,7 @@ use scorep_mpi_table::Shape;
 use crate::adapter::Adapter;
 use crate::call::{Arguments, Call, Real};
 use crate::library::NO_SUCH_FUNCTION;
-use crate::loader::FindNext;
+use crate::loader::{FindNext, is_in_executable};
 use crate::{Code, bindings, calls};
 
 thread_local! {
@@ -62,7 +62,8 @@ pub unsafe extern "C-unwind" fn scorep_mpi_call(
     // SAFETY: the caller's contract.
     let real = unsafe { Real::new(real, arguments) };
 
-    let is_programs = inside.is_some()
+    // Inside MPI, only a callback of the program makes calls of its own.
+    let is_programs = (inside.is_some() || is_in_executable(return_address))
         && !(symbol.shape == Shape::BindingHelper && bindings::is_own_call(symbol, return_address));
     let visit = symbol.region.filter(|_| is_programs).and_then(|region| {
         let (thread, region) = (Thread::current()?, region.id());

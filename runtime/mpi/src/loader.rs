@@ -2,6 +2,8 @@
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
+use std::ops::Range;
+use std::sync::LazyLock;
 
 /// The stub library's `dlsym(RTLD_NEXT, name)`.
 pub type FindNext = unsafe extern "C" fn(*const c_char) -> *mut c_void;
@@ -90,4 +92,26 @@ fn loaded_files() -> Vec<CString> {
     // SAFETY: the callback gets the vector that it expects.
     unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut files).cast()) };
     files
+}
+
+/// Whether code belongs to the executable, and so to no MPI library.
+pub fn is_in_executable(address: usize) -> bool {
+    unsafe extern "C" fn first(file: *mut libc::dl_phdr_info, _: usize, out: *mut c_void) -> c_int {
+        // SAFETY: the loader describes a loaded file, and `out` is the range below.
+        unsafe {
+            let headers = std::slice::from_raw_parts((*file).dlpi_phdr, (*file).dlpi_phnum.into());
+            let loaded = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+            let at = |offset: Option<u64>| ((*file).dlpi_addr + offset.unwrap_or(0)) as usize;
+            *out.cast() = at(loaded().map(|it| it.p_vaddr).min())
+                ..at(loaded().map(|it| it.p_vaddr + it.p_memsz).max());
+        }
+        1
+    }
+    static EXECUTABLE: LazyLock<Range<usize>> = LazyLock::new(|| {
+        let mut range = 0..0;
+        // SAFETY: the callback gets the range that it expects. The executable is listed first.
+        unsafe { libc::dl_iterate_phdr(Some(first), (&raw mut range).cast()) };
+        range
+    });
+    EXECUTABLE.contains(&address)
 }

@@ -6,6 +6,7 @@
 //@ total: MPI_Barrier visits=2
 //@ total: MPI_Finalize visits=2
 //@ total: MPI_Allreduce visits=2 bytes_sent=16
+//@ total: MPI_Ssend visits=1 bytes_sent=4
 //@ tree on MPI Rank 0:
 //@   ...
 //@   main

@@ -20,7 +20,8 @@ fn executables_built_with_different_flags_share_one_result() {
     on_both(|job| {
         job.build("scorep", "ring.c", "-O2 -o first");
         job.build("scorep --nocompiler", "ring.c", "-fopenmp -o second");
-        let (output, messages) = job.run(&format!("-n 1 {TRACED} ./first : -n 2 {TRACED} ./second"));
+        let (output, messages) =
+            job.run(&format!("-n 1 {TRACED} ./first : -n 2 {TRACED} ./second"));
         assert_eq!(output, "3\n");
         assert_lacks(&messages, "warning");
         assert_totals(&job.profile(), &["main visits=1", "MPI_Send visits=3 bytes_sent=24"]);

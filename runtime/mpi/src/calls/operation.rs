@@ -55,7 +55,7 @@ pub struct Incoming {
     pub request: Option<u64>,
 }
 
-/// The arguments of a receive whose status MPICH leaves empty.
+/// The arguments of a receive whose status may say nothing.
 #[derive(Clone, Copy)]
 pub struct Posted {
     pub incoming: Option<Incoming>,
@@ -112,7 +112,7 @@ fn record_message(call: &Call, incoming: Option<Incoming>, source: i32, tag: i32
 
 impl Posted {
     fn record_arrival(self, call: &Call, status: Status) {
-        if status.bytes() != 0 {
+        if call.mpi.abi.has_exchange_status {
             return record_arrival(call, self.incoming, status);
         }
         let incoming = self.incoming.filter(|_| self.source >= 0 && self.tag >= 0);
