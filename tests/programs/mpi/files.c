@@ -22,7 +22,7 @@
 //@       MPI_File_read_at io_bytes_read=16
 //@       MPI_File_close visits=2
 //@ trace: IO_PARADIGM 0 Identification: "MPI-IO"
-//@ trace: IO_REGULAR_FILE 0 Name: "/.*/values"
+//@ trace: IO_REGULAR_FILE 0 Name: ".*/.*/values"
 //@ trace: IO_HANDLE 0 .*Communicator: "MPI_COMM_WORLD"
 //@ trace: IO_CREATE_HANDLE 1 \d+ .*Access Mode: WRITE_ONLY, Creation Flags: \{CREATE\}
 //@ trace: IO_OPERATION_BEGIN 0 \d+ .*Mode: WRITE, Operation Flags: \{COLLECTIVE\}, Bytes Request: 8,
