@@ -79,7 +79,9 @@ pub(super) fn event<'a>(
     }
     let content = *input;
     events::skip(number, input)?;
-    any_event(number, content, translation, lists)
+    // Without a place of its own for this result, enters and leaves go through memory as well, and
+    // copying them from there stalls the processor.
+    Ok(std::hint::black_box(any_event(number, content, translation, lists)?))
 }
 
 macro_rules! decoder {

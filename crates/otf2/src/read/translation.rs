@@ -85,6 +85,9 @@ impl Translation {
             self.move_on(local);
         }
         let Stretch { start, offset, drift, .. } = self.clock;
+        if drift == 0.0 {
+            return local.wrapping_add_signed(offset);
+        }
         let drifted = round(drift * (local.wrapping_sub(start) as i64 as f64));
         local.wrapping_add_signed(offset.wrapping_add(drifted))
     }

@@ -78,7 +78,10 @@ impl<'a> Input<'a> {
 
     #[inline(always)]
     pub fn full_u64(&mut self) -> Result<u64, Fault> {
-        self.number().map(u64::from_le_bytes)
+        // Reversing the array, as `number` does, compiles to a shift for each byte.
+        let (&bytes, rest) = self.bytes.split_first_chunk().ok_or(Fault::Short)?;
+        self.bytes = rest;
+        Ok(if self.big_endian { u64::from_be_bytes(bytes) } else { u64::from_le_bytes(bytes) })
     }
 
     /// A compressed integer of at most `width` bytes.
