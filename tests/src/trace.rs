@@ -107,6 +107,25 @@ pub fn validate(anchor: &Path) -> Result<()> {
     print(&["--silent"], anchor).map(drop)
 }
 
+/// `scorep-score` must not estimate less than the archive in `experiment` takes.
+pub fn check_estimate(experiment: &Path) -> Result<()> {
+    let table = xtask::process::read(crate::command("scorep-score").arg(experiment))?;
+    let (_, rest) = table.split_once("size of event trace:").context("no estimate")?;
+    let shown = rest.lines().next().unwrap_or_default().trim();
+    let (amount, unit) = shown.split_at(shown.find(|it: char| !it.is_ascii_digit()).unwrap_or(0));
+    let power =
+        [" bytes", "kB", "MB", "GB"].iter().position(|it| *it == unit).context("no unit")?;
+    let estimate = amount.parse::<u64>()? << (10 * power);
+
+    let mut files = ["traces.otf2", "traces.def"].map(|name| experiment.join(name)).to_vec();
+    for entry in experiment.join("traces").read_dir()? {
+        files.push(entry?.path());
+    }
+    let real = files.iter().map(|file| Ok(file.metadata()?.len())).sum::<Result<u64>>()?;
+    ensure!(real <= estimate, "the trace takes {real} bytes, more than estimated:{table}");
+    Ok(())
+}
+
 impl Trace {
     /// Reads `anchor`. Its events must be counted, ordered, nested and matched rightly.
     pub fn read(anchor: &Path) -> Result<Self> {

@@ -226,3 +226,15 @@ fn absurd_values_neither_overflow_nor_pass_for_times() {
     let error = score::score(&timeless, None, 0).err().unwrap();
     assert_eq!(error.to_string(), "the file is damaged: a time is not a finite number");
 }
+
+/// With a region id of two bytes, a visit uses up its bound.
+#[test]
+fn a_large_trace_has_room_for_the_header_and_the_flush_of_each_chunk() {
+    const VISITS: u64 = 1 << 32;
+    let nodes = [(None, "hot", "compiler", [VISITS, 0, 0], 1.0)];
+    let profile =
+        profile(&nodes, |all| all.attributes.push(Attribute::new("Creator", "scorep-rs")));
+    let (events, header, padding, flush) = (26 * VISITS, 18, 23, 28);
+    let least = events + (events >> 20) * (header + padding + flush);
+    assert!((least..least + least / 1000).contains(&plain_score(&profile).trace_bytes));
+}

@@ -46,6 +46,7 @@ fn trace_of(project: &Project, line: &str) -> Trace {
     );
     let trace = Trace::read(&experiment.join("traces.otf2")).unwrap();
     trace.compare(&Profile::read(&experiment.join("profile.cubex")).unwrap()).unwrap();
+    scorep_tests::trace::check_estimate(&experiment).unwrap();
     std::fs::remove_dir_all(experiment).unwrap();
     trace
 }

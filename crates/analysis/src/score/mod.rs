@@ -26,8 +26,8 @@ pub struct Score<'a> {
     pub has_hits: bool,
     /// The most locations in one process.
     pub most_locations: usize,
-    /// What a trace holds besides events, in bytes.
-    pub definition_bytes: u64,
+    /// The size of the whole trace, with the filter if there is one.
+    pub trace_bytes: u64,
 }
 
 pub struct Breakdown {

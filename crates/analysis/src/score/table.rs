@@ -118,9 +118,9 @@ impl Display for Table<'_> {
 
 impl Table<'_> {
     fn write_sizes(&self, out: &mut Formatter) -> fmt::Result {
-        let Score { unfiltered, filtered, most_locations, definition_bytes, .. } = self.score;
+        let Score { unfiltered, filtered, most_locations, trace_bytes, .. } = self.score;
         let all = filtered.as_ref().map_or(unfiltered, |filtered| &filtered.kept).all;
-        let aggregate = byte_size(all.bytes.saturating_add(*definition_bytes));
+        let aggregate = byte_size(*trace_bytes);
         let buffer = byte_size(all.max_buffer);
         let memory_bytes =
             all.max_buffer.max(MEMORY_UNIT).saturating_add(MEMORY_UNIT * *most_locations as u64);

@@ -60,13 +60,16 @@ pub fn score<'a>(
         let figures = sum.figures();
         regions.push(RegionScore { region, region_type, figures, is_filterable, is_dropped });
     }
+    let unfiltered = unfiltered.breakdown();
+    let filtered = filter.map(|_| Filtered { kept: kept.breakdown(), dropped: dropped.figures() });
+    let event_bytes = filtered.as_ref().map_or(&unfiltered, |it| &it.kept).all.bytes;
     Ok(Score {
-        unfiltered: unfiltered.breakdown(),
-        filtered: filter.map(|_| Filtered { kept: kept.breakdown(), dropped: dropped.figures() }),
+        unfiltered,
+        filtered,
         regions,
         has_hits: counts.hits.is_some(),
         most_locations: processes.most_locations(),
-        definition_bytes: size.definitions(definitions),
+        trace_bytes: event_bytes.saturating_add(size.framing(definitions, event_bytes)),
     })
 }
 

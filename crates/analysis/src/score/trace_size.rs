@@ -14,9 +14,10 @@ const ANY_64: u64 = 9;
 /// `MPI_Startall` is taken to start all persistent requests of its process, up to this many.
 const STARTED_REQUEST_LIMIT: u64 = 64;
 
-/// Our trace numbers regions that the profile leaves out, and its files are cut into chunks with
-/// headers. Reckoning with this many more regions leaves room for both.
+/// Our trace also numbers regions that the profile leaves out.
 const OWN_HIDDEN_REGIONS: u64 = 1024;
+/// For each MiB of our events: a chunk's header and padding, and the record of its flush.
+const OWN_CHUNK_BYTES: u64 = 256;
 /// For each location of ours: the headers of its file, and a process's attributes.
 const OWN_LOCATION_BYTES: u64 = 128;
 
@@ -102,8 +103,9 @@ impl TraceSize {
         values.map(|value| stamped_record(self.parameter_id + value)).sum()
     }
 
-    /// All but the events. Score-P's estimate leaves this out, so it counts in our profiles only.
-    pub fn definitions(&self, definitions: &Definitions) -> u64 {
+    /// What the archive holds besides `event_bytes`. Score-P's estimate leaves this out, so it
+    /// counts in our profiles only.
+    pub fn framing(&self, definitions: &Definitions, event_bytes: u64) -> u64 {
         /// Paradigms, attributes, communicators and the like.
         const FIXED: u64 = 8 << 10;
         /// One definition, or the frame of one string.
@@ -117,7 +119,8 @@ impl TraceSize {
         // Each location has a table from its own ids to the global ones.
         let per_location = OWN_LOCATION_BYTES + (8 * ITEM + 8 * regions.len()) as u64;
         let groups = location_groups.len() * 4 * ITEM;
-        FIXED + (global + groups) as u64 + per_location * locations.len() as u64
+        let chunks = (event_bytes >> 20) * OWN_CHUNK_BYTES;
+        FIXED + chunks + (global + groups) as u64 + per_location * locations.len() as u64
     }
 }
 
