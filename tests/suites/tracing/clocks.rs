@@ -21,6 +21,18 @@ fn the_timer_is_the_one_asked_for() {
     assert!(!run.contains(&monotonic.events[0].time));
 }
 
+#[test]
+fn a_cycle_counter_that_the_kernel_withdrew_is_left() {
+    let project = built("scorep gcc calls.c -o calls");
+    project.write("clock_sources.c", include_str!("clock_sources.c"));
+    project.build("gcc -shared -fPIC clock_sources.c -o clock_sources.so");
+    for (sources, is_left) in [("kvm-clock tsc hpet \n", false), ("tsc-early hpet \n", true)] {
+        project.write("clock_sources", sources);
+        let trace = trace_of(&project, "SCOREP_TIMER=tsc LD_PRELOAD=./clock_sources.so ./calls 5");
+        assert_eq!(trace.text.contains(IN_NANOSECONDS), is_left, "{sources}");
+    }
+}
+
 /// Reading a trace checks that no receive precedes its send.
 #[test]
 fn an_offset_and_a_drift_are_taken_out() {
