@@ -4,7 +4,6 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,13 +12,7 @@ use scorep_driver::options::{self, Options, Request};
 use scorep_driver::{Invocation, Plan, bypass, ccache, wrapper};
 
 fn main() -> ExitCode {
-    match run(env::args_os().skip(1).collect()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("scorep: error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    scorep::conclude("scorep", run(env::args_os().skip(1).collect()))
 }
 
 fn run(words: Vec<OsString>) -> Result<()> {
@@ -43,14 +36,9 @@ fn run(words: Vec<OsString>) -> Result<()> {
         Request::Plain(command) => return exec(command, None),
         Request::Help(text) => text,
         Request::Version => scorep::version_line(),
-        Request::Revision => {
-            format!("scorep-rs {}, runtime {}", env!("CARGO_PKG_VERSION"), scorep_bundle::HASH)
-        }
+        Request::Revision => scorep::revision(),
     };
-    match writeln!(io::stdout(), "{}", text.trim_end()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(scorep::print(format!("{}\n", text.trim_end()))?)
 }
 
 fn compile(options: &Options, command: Invocation) -> Result<()> {
