@@ -23,7 +23,8 @@ pub fn run() -> Result<()> {
     }
     lint(&mut Command::new("shellcheck"), &files, is_shell)?;
 
-    let clippy = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
+    let clippy =
+        ["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"];
     process::announce(checkout::cargo().args(clippy))
 }
 

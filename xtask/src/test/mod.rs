@@ -9,5 +9,6 @@ use xtask::{checkout, process};
 pub fn run() -> Result<()> {
     prerequisites::install_missing()?;
     lint::run()?;
-    process::announce(checkout::cargo().args(["test", "--workspace", "--no-fail-fast"]))
+    let test = ["test", "--workspace", "--all-features", "--no-fail-fast"];
+    process::announce(checkout::cargo().args(test))
 }
