@@ -1,7 +1,7 @@
 //! Step 3: one call tree for the whole job.
 
 use cubex::{CallNode, Definitions, MetricKind};
-use scorep_model::{Location, Part, RegionId, Transport};
+use scorep_model::{Location, Parameter, ParameterValue, Part, RegionId, Transport};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Stopped;
@@ -50,35 +50,43 @@ pub fn unify_call_trees(
     Ok((unified.whole, maps))
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Node {
     parent: Option<u32>,
     region: RegionId,
+    parameters: Vec<Parameter>,
     metrics: MetricSet,
 }
 
 struct TreeTable {
-    numbering: Numbering<(Option<u32>, RegionId)>,
+    numbering: Numbering<(Option<u32>, RegionId, Vec<Parameter>)>,
     nodes: Vec<Node>,
 }
 
 impl TreeTable {
     fn new() -> Self {
         let mut table = Self { numbering: Numbering::default(), nodes: Vec::new() };
-        table.insert(Node { parent: None, region: RegionId::PROGRAM, metrics: MetricSet::EMPTY });
+        table.insert(Node {
+            parent: None,
+            region: RegionId::PROGRAM,
+            parameters: Vec::new(),
+            metrics: MetricSet::EMPTY,
+        });
         table
     }
 
     fn insert(&mut self, node: Node) -> u32 {
-        let (index, is_new) = self.numbering.number((node.parent, node.region));
+        let (index, is_new) =
+            self.numbering.number((node.parent, node.region, node.parameters.clone()));
         if is_new {
             self.nodes.push(node);
+        } else {
+            self.nodes[index as usize].metrics.add(node.metrics);
         }
-        self.nodes[index as usize].metrics.add(node.metrics);
         index
     }
 
-    /// Takes a tree whose parents precede their children. Siblings with one region become one.
+    /// Takes a tree whose parents precede their children. Equal siblings become one.
     fn add_tree(&mut self, tree: impl Iterator<Item = Node>) -> Vec<u32> {
         let mut indices: Vec<u32> = Vec::with_capacity(tree.size_hint().0);
         for node in tree {
@@ -92,13 +100,16 @@ impl TreeTable {
         self.add_tree(location.call_paths.iter().map(|path| Node {
             parent: path.parent,
             region: regions[path.region.index()].expect("regions on a call path are mapped"),
+            parameters: path.parameters.clone(),
             metrics: MetricSet::not_zero(&path.values),
         }))
     }
 
     fn finish(self) -> (JobTree, Vec<Rows>) {
-        let to_call_node =
-            |node: &Node| CallNode::new(node.parent.map(|it| it as usize), node.region.index());
+        let to_call_node = |node: &Node| CallNode {
+            parameters: node.parameters.iter().map(parameter).collect(),
+            ..CallNode::new(node.parent.map(|it| it as usize), node.region.index())
+        };
         let call_nodes = self.nodes.iter().map(to_call_node).collect();
         let tree = Definitions { call_nodes, ..Definitions::default() };
         let mut ids = vec![Rows::default(); self.nodes.len()];
@@ -111,6 +122,15 @@ impl TreeTable {
         let rows = ids.iter().zip(&self.nodes).map(|(&rows, node)| (rows, node.metrics)).collect();
         (JobTree { call_nodes: tree.call_nodes, rows }, ids)
     }
+}
+
+fn parameter(Parameter { name, value }: &Parameter) -> cubex::Parameter {
+    let value = match value {
+        ParameterValue::Signed(number) => cubex::ParameterValue::Number(*number as f64),
+        ParameterValue::Unsigned(number) => cubex::ParameterValue::Number(*number as f64),
+        ParameterValue::Text(text) => cubex::ParameterValue::Text(text.clone()),
+    };
+    cubex::Parameter { key: name.clone(), value }
 }
 
 impl Table for TreeTable {

@@ -4,6 +4,7 @@ use cubex::{
     Attribute, CallNode, Coordinate, Definitions, Dimension, Location, LocationGroup, SystemNode,
     THROTTLED_ATTRIBUTE, Topology,
 };
+use rustc_hash::FxHashSet;
 use scorep_model::{Process, Program, RegionId};
 
 use crate::metrics::METRICS;
@@ -12,12 +13,8 @@ use crate::regions::JobRegion;
 use crate::values::ProcessEntry;
 use crate::vocabulary;
 
-const ATTRIBUTES: [(&str, &str); 4] = [
-    ("Creator", vocabulary::CREATOR),
-    ("CUBE_CT_AGGR", "SUM"),
-    ("CLUSTERING", "OFF"),
-    ("Score-P::DefinitionCounters::Parameter", "0"),
-];
+const ATTRIBUTES: [(&str, &str); 3] =
+    [("Creator", vocabulary::CREATOR), ("CUBE_CT_AGGR", "SUM"), ("CLUSTERING", "OFF")];
 const MACHINE: usize = 0;
 
 /// `first` is the process whose program and machine stand for all.
@@ -29,8 +26,12 @@ pub fn build(
 ) -> Definitions {
     let uses_mpi = processes.iter().any(|process| process.rank.is_some());
     let metrics = METRICS.iter().filter(|metric| uses_mpi || !metric.only_with_mpi);
+    let parameters = call_nodes.iter().flat_map(|node| &node.parameters);
+    let parameters = parameters.map(|it| &it.key).collect::<FxHashSet<_>>().len().to_string();
+    let counters = [("Score-P::DefinitionCounters::Parameter", parameters.as_str())];
+    let attributes = ATTRIBUTES.into_iter().chain(counters);
     let mut definitions = Definitions {
-        attributes: ATTRIBUTES.map(|(key, value)| Attribute::new(key, value)).into(),
+        attributes: attributes.map(|(key, value)| Attribute::new(key, value)).collect(),
         metrics: metrics.map(|metric| metric.definition()).collect(),
         regions: regions.iter().map(region).collect(),
         call_nodes,
@@ -73,25 +74,38 @@ fn add_system_tree(definitions: &mut Definitions, machine: &str, processes: &[Pr
     let attributes = vec![Attribute::new("platform", "Linux")];
     definitions.system_nodes.push(SystemNode { attributes, ..node(None, "machine", machine) });
     let mut hosts = Numbering::default();
-    for (group, process) in processes.iter().enumerate() {
+    // Contexts are numbered after the processes.
+    let mut last_rank = processes.iter().filter_map(|it| it.rank).max().map_or(0, i64::from);
+    for process in processes {
         let (host, is_new) = hosts.number(&process.host);
         if is_new {
             definitions.system_nodes.push(node(Some(MACHINE), "node", &process.host));
         }
-        definitions.location_groups.push(LocationGroup {
-            system_node: MACHINE + 1 + host as usize,
-            name: vocabulary::process_name(process.rank),
-            rank: process.rank.unwrap_or(0).into(),
-            kind: "process".into(),
-            attributes: Vec::new(),
-        });
-        definitions.locations.extend((0..).zip(&process.threads).map(|(rank, thread)| Location {
-            group,
-            name: vocabulary::thread_name(thread),
-            rank,
-            kind: "thread".into(),
-            attributes: Vec::new(),
-        }));
+        let name = vocabulary::process_name(process.rank);
+        for locations in process.threads.chunk_by(|a, b| a.context() == b.context()) {
+            let mut group = LocationGroup {
+                system_node: MACHINE + 1 + host as usize,
+                name: name.clone(),
+                rank: process.rank.unwrap_or(0).into(),
+                kind: "process".into(),
+                attributes: Vec::new(),
+            };
+            let mut kind = "thread";
+            if let Some(context) = locations[0].context() {
+                last_rank += 1;
+                (group.name, group.rank) = (vocabulary::context_name(context), last_rank);
+                (group.kind, kind) = ("accelerator".into(), "accelerator stream");
+                group.attributes.push(Attribute::new("Creating location group", name.clone()));
+            }
+            definitions.locations.extend((0..).zip(locations).map(|(rank, location)| Location {
+                group: definitions.location_groups.len(),
+                name: vocabulary::thread_name(location),
+                rank,
+                kind: kind.into(),
+                attributes: Vec::new(),
+            }));
+            definitions.location_groups.push(group);
+        }
     }
 }
 

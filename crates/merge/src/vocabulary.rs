@@ -1,7 +1,7 @@
 //! How profile and trace spell the model's terms. Viewers and analysers go by these spellings.
 
 use otf2::RegionRole;
-use scorep_model::{Paradigm, Role, ThreadKind};
+use scorep_model::{Paradigm, ParameterType, Role, ThreadKind};
 
 /// Tools look at the start of it to learn which conventions hold.
 pub const CREATOR: &str = concat!("Score-P 9.0 (scorep-rs ", env!("CARGO_PKG_VERSION"), ")");
@@ -18,7 +18,12 @@ pub fn thread_name(kind: &ThreadKind) -> String {
             format!("OMP thread {}", numbers.join(":"))
         }
         ThreadKind::Pthread(number) => format!("Pthread thread {number}"),
+        ThreadKind::Stream(name) => format!("CUDA[{}:{}]", name.device, name.stream),
     }
+}
+
+pub fn context_name(context: u32) -> String {
+    format!("CUDA Context {context}")
 }
 
 /// In the profile, and in the trace.
@@ -30,6 +35,8 @@ pub fn paradigm(paradigm: Paradigm) -> (&'static str, otf2::Paradigm) {
         Paradigm::Mpi => ("mpi", otf2::Paradigm::MPI),
         Paradigm::OpenMp => ("openmp", otf2::Paradigm::OPENMP),
         Paradigm::Pthread => ("pthread", otf2::Paradigm::PTHREAD),
+        Paradigm::Cuda => ("cuda", otf2::Paradigm::CUDA),
+        Paradigm::OpenAcc => ("openacc", otf2::Paradigm::OPENACC),
     }
 }
 
@@ -52,5 +59,18 @@ pub fn role(role: Role) -> (&'static str, RegionRole) {
         Role::FileIoMetadata => ("file io metadata", RegionRole::FILE_IO_METADATA),
         Role::Allocate => ("allocate", RegionRole::ALLOCATE),
         Role::Deallocate => ("deallocate", RegionRole::DEALLOCATE),
+        Role::Wrapper => ("wrapper", RegionRole::WRAPPER),
+        // OTF2 3.0 has no role for kernels.
+        Role::Kernel => ("kernel", RegionRole::FUNCTION),
+        Role::DataTransfer => ("data transfer", RegionRole::DATA_TRANSFER),
+        Role::ImplicitBarrier => ("implicit barrier", RegionRole::IMPLICIT_BARRIER),
+    }
+}
+
+pub fn parameter_type(kind: ParameterType) -> otf2::ParameterType {
+    match kind {
+        ParameterType::Signed => otf2::ParameterType::INT64,
+        ParameterType::Unsigned => otf2::ParameterType::UINT64,
+        ParameterType::Text => otf2::ParameterType::STRING,
     }
 }

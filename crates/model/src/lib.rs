@@ -15,13 +15,16 @@ mod transport;
 mod validate;
 
 pub use metric::{Metric, MetricId, ValueType};
-pub use part::{CallPath, Location, Notes, Part, Process, Program, Remarks, ThreadKind, Values};
+pub use part::{
+    CallPath, Location, Notes, Parameter, ParameterValue, Part, Process, Program, Remarks,
+    StreamName, ThreadKind, Values,
+};
 pub use ranks::Ranks;
 pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
 pub use stored::ReadError;
 pub use trace::{
-    ClockOffset, Communicator, Definition, DefinitionId, FileHandle, Members, SharedKey, Trace,
-    TracedLocation, Window, location_id,
+    ClockOffset, Communicator, Definition, DefinitionId, FileHandle, Members, ParameterType,
+    SharedKey, Trace, TracedLocation, Window, location_id,
 };
 pub use transport::{Alone, Transport, TransportError};
 pub use validate::InvalidPart;

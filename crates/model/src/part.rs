@@ -45,7 +45,7 @@ impl Program {
     }
 }
 
-/// One thread's call tree.
+/// The call tree of one thread or GPU stream.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub kind: ThreadKind,
@@ -61,6 +61,36 @@ pub enum ThreadKind {
     OpenMp(Vec<u32>),
     /// Numbered from 1 in the order of their first events.
     Pthread(u32),
+    Stream(StreamName),
+}
+
+/// A CUDA stream, by the numbers that CUPTI gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StreamName {
+    pub context: u32,
+    pub device: u32,
+    pub stream: u32,
+}
+
+impl ThreadKind {
+    /// The GPU context of a stream.
+    pub fn context(&self) -> Option<u32> {
+        if let Self::Stream(name) = self { Some(name.context) } else { None }
+    }
+}
+
+/// Visits with different parameters are different call paths.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub value: ParameterValue,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ParameterValue {
+    Signed(i64),
+    Unsigned(u64),
+    Text(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +98,7 @@ pub struct CallPath {
     /// An index into the same list; `None` for the root.
     pub parent: Option<u32>,
     pub region: RegionId,
+    pub parameters: Vec<Parameter>,
     pub values: Values,
     /// In the bits of each metric's [`crate::ValueType`].
     pub amounts: Vec<(MetricId, u64)>,

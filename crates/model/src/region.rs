@@ -90,6 +90,8 @@ pub enum Paradigm {
     Mpi,
     OpenMp,
     Pthread,
+    Cuda,
+    OpenAcc,
 }
 
 /// Stored parts hold the position of a variant: add new ones at the end.
@@ -111,4 +113,8 @@ pub enum Role {
     FileIoMetadata,
     Allocate,
     Deallocate,
+    Wrapper,
+    Kernel,
+    DataTransfer,
+    ImplicitBarrier,
 }

@@ -87,6 +87,17 @@ pub enum Definition {
     /// A file, by its path.
     File(String),
     FileHandle(FileHandle),
+    Parameter(String, ParameterType),
+    /// The memory that the GPU's copies go through. Their ranks are positions in this list of
+    /// [`TracedLocation::index`].
+    DeviceWindow(Vec<u32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ParameterType {
+    Signed,
+    Unsigned,
+    Text,
 }
 
 impl Definition {

@@ -19,6 +19,7 @@ fn sample() -> Part {
     let path = |parent, region, visits| CallPath {
         parent,
         region: RegionId(region),
+        parameters: vec![Parameter { name: "n".into(), value: ParameterValue::Signed(-1) }],
         values: Values { visits, ticks: 900, bytes_sent: 8, ..Values::default() },
         amounts: vec![(MetricId(0), 64)],
     };

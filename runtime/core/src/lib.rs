@@ -6,8 +6,10 @@
 //! batches, when a log is full or somebody needs the tree.
 
 mod arch;
+mod caller;
 pub mod clock;
 mod containment;
+pub mod device;
 mod event;
 mod experiment;
 pub mod functions;
@@ -18,14 +20,16 @@ mod location;
 pub mod log;
 mod messages;
 pub mod metrics;
-mod regions;
+pub mod regions;
 mod results;
 mod session;
 mod snapshot;
 mod team;
 mod thread;
 pub mod trace;
+mod variants;
 
+pub use caller::Caller;
 pub use containment::contain;
 pub use event::{Event, Record};
 pub use heap::Heap;
@@ -33,6 +37,7 @@ pub use job::{StartupFailed, finish_job, finish_process, join_job, leave_job, me
 pub use messages::{remark, warn};
 pub use regions::StaticRegion;
 pub use session::{settings, start};
+pub use snapshot::before_results;
 pub use team::{Construct, Team};
 pub use thread::{PortableProbe, Thread, record_probe_slowly};
 

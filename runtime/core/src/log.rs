@@ -53,6 +53,8 @@ pub enum Kind {
     Jump,
     /// An adapter's region that ends with the calling frame (the region).
     EnterCall,
+    /// An adapter's region that ends at the latest with the innermost open frame (the region).
+    EnterRegion,
     /// Like `EnterCall`, for a call that may end with `LeaveFailedPoll`.
     EnterPoll,
     /// The end of an adapter's region (the region).

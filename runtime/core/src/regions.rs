@@ -8,28 +8,28 @@ use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
 use crate::interner::Interner;
 use crate::{contain, lock};
 
-pub static THREADS: StaticRegion =
+pub(crate) static THREADS: StaticRegion =
     StaticRegion::new("THREADS", "THREADS", Paradigm::Pthread, Role::Artificial);
-pub static COLLAPSE: StaticRegion =
+pub(crate) static COLLAPSE: StaticRegion =
     StaticRegion::new("COLLAPSE", "", Paradigm::User, Role::Unknown);
 
 static TABLE: LazyLock<Mutex<Interner<Region>>> = LazyLock::new(Mutex::default);
 
-/// Gives equal regions the same id.
+/// Gives equal regions the same id. Call it within [`contain`].
 pub fn define(region: Region) -> RegionId {
     RegionId(lock(&TABLE).number(region))
 }
 
-pub fn get(id: RegionId) -> Region {
+pub(crate) fn get(id: RegionId) -> Region {
     lock(&TABLE).items[id.index()].clone()
 }
 
 /// Replaces a region with a better-described form of itself.
-pub fn refine(id: RegionId, region: Region) {
+pub(crate) fn refine(id: RegionId, region: Region) {
     lock(&TABLE).items[id.index()] = region;
 }
 
-pub fn all() -> Vec<Region> {
+pub(crate) fn all() -> Vec<Region> {
     lock(&TABLE).items.clone()
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use scorep_config::Settings;
 use scorep_filter::Filter;
@@ -11,9 +11,19 @@ use scorep_model::{
 };
 
 use crate::location::Location;
-use crate::{functions, location, messages, metrics, regions, session, thread, trace};
+use crate::{
+    contain, functions, location, lock, messages, metrics, regions, session, thread, trace,
+};
 
 static PROGRAM: OnceLock<Program> = OnceLock::new();
+
+static FLUSHES: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
+
+/// Lets an adapter hand in what it holds back. `flush` runs with its thread's events ignored, and
+/// once more if the process leaves a late part.
+pub fn before_results(flush: fn()) {
+    contain(|| lock(&FLUSHES).push(flush));
+}
 
 /// Defines the first region. It reads the arguments before the program can change them.
 pub fn describe_program(settings: &Settings) {
@@ -40,6 +50,8 @@ pub fn program() -> Option<&'static Program> {
 
 /// What was measured since the last call. Other threads may go on meanwhile. The trace ends here.
 pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
+    let flushes = lock(&FLUSHES).clone();
+    flushes.into_iter().for_each(|flush| contain(flush).unwrap_or_default());
     let mut locations = Vec::new();
     let mut collapsed_depth = None;
     let dropped_events = thread::take_dropped_events();

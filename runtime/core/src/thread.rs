@@ -62,6 +62,12 @@ impl Thread {
         self.append(Slot::new(Kind::EnterCall, region.index(), arch::stack_pointer()));
     }
 
+    /// Enters a region from a callback, which returns before another one leaves the region.
+    #[inline(always)]
+    pub fn enter_region(self, region: RegionId) {
+        self.append(Slot::new(Kind::EnterRegion, region.index(), 0));
+    }
+
     #[inline(always)]
     pub fn leave(self, region: RegionId) {
         self.append(Slot::new(Kind::Leave, region.index(), 0));
@@ -150,7 +156,11 @@ impl Thread {
                 // The batch's time goes to the caller, not to the function that happened to fill the log.
                 let is_entry = matches!(
                     slot.kind(),
-                    Kind::Entry | Kind::PortableEntry | Kind::EnterCall | Kind::EnterPoll
+                    Kind::Entry
+                        | Kind::PortableEntry
+                        | Kind::EnterCall
+                        | Kind::EnterRegion
+                        | Kind::EnterPoll
                 );
                 slot.time = if is_entry { clock::now() } else { arrival };
                 recorder.apply_own(slot, payload);

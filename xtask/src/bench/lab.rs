@@ -74,6 +74,10 @@ impl Lab {
     /// Builds `source` from `tests/benchmarks` for each tool, the plain build first.
     pub fn build(&self, source: &str) -> Result<Vec<Program>> {
         let compiler = if source.ends_with(".cpp") { self.compiler.cxx } else { self.compiler.c };
+        self.build_with(compiler, source)
+    }
+
+    pub fn build_with(&self, compiler: &str, source: &str) -> Result<Vec<Program>> {
         let source = checkout::root().join("tests/benchmarks").join(source);
         self.tools.iter().map(|tool| self.build_for(tool, compiler, &source)).collect()
     }

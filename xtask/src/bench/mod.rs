@@ -3,6 +3,7 @@
 mod call_heavy;
 mod compiling;
 mod lab;
+mod ping_pong;
 mod reader;
 mod report;
 mod start_up;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
+    ("ping-pong", ping_pong::measure),
     ("reader", reader::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 
 use cubex::{
-    Attribute, CallNode, Definitions, Location, Metric, Profile, Region, THROTTLED_ATTRIBUTE,
-    Value, ValueType, Writer,
+    Attribute, CallNode, Definitions, Location, LocationGroup, Metric, Profile, Region,
+    THROTTLED_ATTRIBUTE, Value, ValueType, Writer,
 };
 use rustc_hash::FxHashMap;
 use scorep_model::RegionId;
@@ -82,12 +82,14 @@ fn add_call_nodes(
     late: &Definitions,
     regions: &[usize],
 ) -> FxHashMap<usize, usize> {
-    let known: FxHashMap<_, _> = nodes.iter().map(|it| (it.parent, it.region)).zip(0..).collect();
+    let identity = |it: &CallNode| (it.parent, it.region, format!("{:?}", it.parameters));
+    let known: FxHashMap<_, _> = nodes.iter().map(identity).zip(0..).collect();
     let mut indices: Vec<usize> = Vec::new();
     for node in &late.call_nodes {
         let (parent, region) = (node.parent.map(|parent| indices[parent]), regions[node.region]);
-        indices.push(known.get(&(parent, region)).copied().unwrap_or_else(|| {
-            nodes.push(CallNode::new(parent, region));
+        let node = CallNode { parent, region, ..node.clone() };
+        indices.push(known.get(&identity(&node)).copied().unwrap_or_else(|| {
+            nodes.push(node);
             nodes.len() - 1
         }));
     }
@@ -96,7 +98,22 @@ fn add_call_nodes(
 
 /// Returns the column of each late location. Threads that started late get the last columns.
 fn add_locations(all: &mut Definitions, late: &Definitions) -> Result<Vec<usize>, SumError> {
-    let groups: FxHashMap<_, _> = all.location_groups.iter().map(|it| &it.name).zip(0..).collect();
+    // A context's attribute names its process.
+    let identity =
+        |it: &LocationGroup| (it.name.clone(), it.attributes.first().map(|it| it.value.clone()));
+    let mut groups: FxHashMap<_, usize> =
+        all.location_groups.iter().map(identity).zip(0..).collect();
+    for group in &late.location_groups {
+        let (key, creator) = (identity(group), identity(group).1.map(|name| (name, None)));
+        if let Some(&process) = creator.and_then(|it| groups.get(&it))
+            && !groups.contains_key(&key)
+        {
+            let rank = all.location_groups.iter().map(|it| it.rank).max().unwrap_or(0) + 1;
+            let system_node = all.location_groups[process].system_node;
+            groups.insert(key, all.location_groups.len());
+            all.location_groups.push(LocationGroup { system_node, rank, ..group.clone() });
+        }
+    }
     let mut thread_counts = vec![0; all.location_groups.len()];
     // Threads of one process may share a name; they then pair up in order.
     let mut unclaimed: FxHashMap<(usize, String), Vec<usize>> = FxHashMap::default();
@@ -106,8 +123,8 @@ fn add_locations(all: &mut Definitions, late: &Definitions) -> Result<Vec<usize>
     }
     let mut columns = Vec::new();
     for location in &late.locations {
-        let process = &late.location_groups[location.group].name;
-        let &group = groups.get(process).ok_or_else(|| SumError::Foreign(process.clone()))?;
+        let process = identity(&late.location_groups[location.group]);
+        let &group = groups.get(&process).ok_or(SumError::Foreign(process.0))?;
         let known = unclaimed.get_mut(&(group, location.name.clone())).and_then(Vec::pop);
         columns.push(known.unwrap_or_else(|| {
             all.locations.push(Location { group, rank: thread_counts[group], ..location.clone() });

@@ -20,7 +20,13 @@ pub fn one_visit(ticks: u64) -> Values {
 }
 
 pub fn call_path(parent: Option<u32>, region: u32, values: Values) -> CallPath {
-    CallPath { parent, region: RegionId(region), values, amounts: Vec::new() }
+    CallPath {
+        parent,
+        region: RegionId(region),
+        parameters: Vec::new(),
+        values,
+        amounts: Vec::new(),
+    }
 }
 
 /// A process whose program calls each of `regions` once, for a second.

@@ -65,9 +65,34 @@ impl<'a> Communicators<'a> {
     }
 
     pub fn define_window(&mut self, catalogue: &mut Catalogue, window: &Window) -> RmaWinRef {
-        let (id, name) = (RmaWinRef(self.windows), catalogue.string(&window.name));
         let comm = self.find(window.communicator);
-        catalogue.add(RmaWin { id, name, comm, flags: RmaWinFlags::CREATE_DESTROY_EVENTS });
+        self.window(catalogue, &window.name, comm, RmaWinFlags::CREATE_DESTROY_EVENTS)
+    }
+
+    pub fn define_device_window(
+        &mut self,
+        catalogue: &mut Catalogue,
+        rank: Option<u32>,
+        locations: &[u32],
+    ) -> RmaWinRef {
+        self.define_locations_of(catalogue, Paradigm::Cuda);
+        // The main thread stands in for one without events, so that the others keep their ranks.
+        let position = |index| self.system.locations.binary_search(&location_id(rank, index));
+        let position = |&index| position(index).or(position(0)).unwrap_or(0) as u64;
+        let members = locations.iter().map(position).collect();
+        let comm = self.local_communicator(catalogue, "CUDA_GROUP", Paradigm::Cuda, members);
+        self.window(catalogue, "CUDA_WINDOW", comm, RmaWinFlags::NONE)
+    }
+
+    fn window(
+        &mut self,
+        catalogue: &mut Catalogue,
+        name: &str,
+        comm: CommRef,
+        flags: RmaWinFlags,
+    ) -> RmaWinRef {
+        let (id, name) = (RmaWinRef(self.windows), catalogue.string(name));
+        catalogue.add(RmaWin { id, name, comm, flags });
         self.windows += 1;
         id
     }
@@ -82,8 +107,18 @@ impl<'a> Communicators<'a> {
         self.define_locations_of(catalogue, paradigm);
         let position = |&index| self.system.threads.binary_search(&location_id(rank, index)).ok();
         let members = locations.iter().filter_map(position).map(|at| at as u64).collect();
-        let group = self.group(catalogue, "", paradigm, GroupType::COMM_GROUP, members);
-        let (id, name) = (self.next_id(), catalogue.string(""));
+        self.local_communicator(catalogue, "", paradigm, members)
+    }
+
+    fn local_communicator(
+        &mut self,
+        catalogue: &mut Catalogue,
+        name: &str,
+        paradigm: Paradigm,
+        members: Vec<u64>,
+    ) -> CommRef {
+        let group = self.group(catalogue, name, paradigm, GroupType::COMM_GROUP, members);
+        let (id, name) = (self.next_id(), catalogue.string(name));
         catalogue.add(Comm { id, name, group, parent: CommRef::UNDEFINED, flags: CommFlags::NONE });
         id
     }
@@ -99,6 +134,7 @@ impl<'a> Communicators<'a> {
             let (name, members) = match paradigm {
                 Paradigm::Mpi => ("", &self.system.main_threads),
                 Paradigm::OpenMp => ("OpenMP", &self.system.threads),
+                Paradigm::Cuda => ("CUDA", &self.system.locations),
                 _ => ("PTHREAD", &self.system.threads),
             };
             self.group(catalogue, name, paradigm, GroupType::COMM_LOCATIONS, members.clone());

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use otf2::definitions::{self, ClockProperties};
 use otf2::{
-    Anchor, AttributeRef, ChunkSize, LocationRef, ParadigmClass, ParadigmProperty, RegionFlags,
-    RegionRef, StringRef, Type, Value,
+    Anchor, AttributeRef, ChunkSize, LocationRef, ParadigmClass, ParadigmProperty, ParameterRef,
+    RegionFlags, RegionRef, StringRef, Type, Value,
 };
 use rustc_hash::FxHashSet;
 use scorep_model::{Definition, Members, Paradigm, Program, Role, Source};
@@ -46,6 +46,8 @@ const PARALLEL_PARADIGMS: &[(Paradigm, &str, ParadigmClass, NameTemplates)] = &[
         &[(ParadigmProperty::COMM_NAME_TEMPLATE, "Thread team ${id}")],
     ),
     (Paradigm::Pthread, "Pthread", ParadigmClass::THREAD_CREATE_WAIT, &[]),
+    (Paradigm::Cuda, "CUDA", ParadigmClass::ACCELERATOR, &[]),
+    (Paradigm::OpenAcc, "OpenACC", ParadigmClass::ACCELERATOR, &[]),
 ];
 
 /// Also returns each entry's id among the definitions of its kind.
@@ -66,7 +68,7 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
     };
     let longest_text = definitions.iter().map(text_length).max().unwrap_or(0);
     let longest_list =
-        processes.iter().map(|it| it.local_ids).fold(system.threads.len(), usize::max);
+        processes.iter().map(|it| it.local_ids).fold(system.locations.len(), usize::max);
     let chunk = ChunkSize::for_definitions(longest_list, longest_text);
     let anchor = anchor(&processes, chunk, !system.silent_locations.is_empty());
     (Archive { anchor, definitions, silent_locations: system.silent_locations }, ids)
@@ -78,7 +80,7 @@ fn define_entries(
     entries: &[Entry],
 ) -> Vec<u32> {
     let mut communicators = Communicators::new(catalogue, system);
-    let (mut files, mut attributes) = (Files::default(), 0);
+    let (mut files, mut attributes, mut parameters) = (Files::default(), 0, 0);
     let define = |entry: &Entry| match &entry.definition {
         Definition::Text(text) => catalogue.string(text).0,
         Definition::Communicator(defined) => communicators.define_mpi(catalogue, defined).0,
@@ -93,6 +95,19 @@ fn define_entries(
             id.0
         }
         Definition::Window(window) => communicators.define_window(catalogue, window).0,
+        Definition::DeviceWindow(locations) => {
+            communicators.define_device_window(catalogue, entry.rank, locations).0
+        }
+        Definition::Parameter(name, kind) => {
+            let (id, name) = (ParameterRef(parameters), catalogue.string(name));
+            catalogue.add(definitions::Parameter {
+                id,
+                name,
+                kind: vocabulary::parameter_type(*kind),
+            });
+            parameters += 1;
+            id.0
+        }
         Definition::Group(ranks) => communicators.mpi_group(catalogue, ranks).0,
         Definition::File(path) => files.define_file(catalogue, path).0,
         Definition::FileHandle(handle) => {
@@ -125,6 +140,10 @@ fn define_paradigms(catalogue: &mut Catalogue, regions: &[JobRegion], uses_mpi: 
     {
         let (paradigm, name) = (vocabulary::paradigm(own).1, catalogue.string(name));
         catalogue.add(definitions::Paradigm { paradigm, name, class });
+        if class == ParadigmClass::ACCELERATOR {
+            let (property, value) = (ParadigmProperty::RMA_ONLY, Value::U8(1));
+            catalogue.add(definitions::ParadigmProperty { paradigm, property, value });
+        }
         for &(property, template) in templates {
             let value = Value::String(catalogue.string(template));
             catalogue.add(definitions::ParadigmProperty { paradigm, property, value });

@@ -19,6 +19,8 @@ pub struct System {
     pub main_threads: Vec<u64>,
     /// Of all processes, ascending.
     pub threads: Vec<u64>,
+    /// The same with the GPU streams.
+    pub locations: Vec<u64>,
     /// The main threads of ranks that left no trace. Messages may still refer to them.
     pub silent_locations: Vec<LocationRef>,
 }
@@ -53,24 +55,45 @@ pub fn define(catalogue: &mut Catalogue, processes: &[TracedProcess], world_size
 
     let machine = processes.first().map_or("", |traced| &traced.process.machine);
     let hosts = define_hosts(catalogue, machine, &members);
-    for ((id, member), parent) in (0..).zip(&members).zip(hosts) {
+    for ((id, member), parent) in (0..).zip(&members).zip(hosts.iter().copied()) {
         let name = catalogue.string(&vocabulary::process_name(member.rank));
         let (kind, creator) = (LocationGroupType::PROCESS, LocationGroupRef::UNDEFINED);
         catalogue.add(LocationGroup { id: LocationGroupRef(id), name, kind, parent, creator });
     }
-    let mut threads = Vec::new();
-    for (group, member) in (0..).map(LocationGroupRef).zip(&members) {
+    let mut contexts = Numbering::default();
+    for ((creator, member), &parent) in (0..).map(LocationGroupRef).zip(&members).zip(&hosts) {
+        for context in member.locations.iter().filter_map(|location| location.kind.context()) {
+            if let (number, true) = contexts.number((creator, context)) {
+                let id = LocationGroupRef(members.len() as u32 + number);
+                let name = catalogue.string(&vocabulary::context_name(context));
+                let kind = LocationGroupType::ACCELERATOR;
+                catalogue.add(LocationGroup { id, name, kind, parent, creator });
+            }
+        }
+    }
+    let (mut threads, mut locations) = (Vec::new(), Vec::new());
+    for (process, member) in (0..).map(LocationGroupRef).zip(&members) {
         for &TracedLocation { index, ref kind, events } in member.locations {
             let id = LocationRef(location_id(member.rank, index));
             let name = catalogue.string(&vocabulary::thread_name(kind));
-            catalogue.add(Location { id, name, kind: LocationType::CPU_THREAD, events, group });
-            threads.push(id.0);
+            let (kind, group) = match kind.context() {
+                None => (LocationType::CPU_THREAD, process),
+                Some(context) => {
+                    let number = members.len() as u32 + contexts.number((process, context)).0;
+                    (LocationType::ACCELERATOR_STREAM, LocationGroupRef(number))
+                }
+            };
+            catalogue.add(Location { id, name, kind, events, group });
+            threads.extend((group == process).then_some(id.0));
+            locations.push(id.0);
         }
     }
     threads.sort_unstable();
+    locations.sort_unstable();
     System {
         main_threads: (0..world_size).map(|rank| location_id(Some(rank), 0)).collect(),
         threads,
+        locations,
         silent_locations: silent.iter().map(|&rank| LocationRef(location_id(rank, 0))).collect(),
     }
 }

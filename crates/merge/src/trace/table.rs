@@ -40,10 +40,13 @@ impl Entry {
             Definition::Communicator(communicator) => Identity::Key(communicator.key),
             Definition::Window(window) => Identity::Key(window.key),
             Definition::FileHandle(handle) => Identity::Key(handle.key),
-            own @ Definition::Team { .. } => Identity::OfProcess(self.rank, own.clone()),
+            own @ (Definition::Team { .. } | Definition::DeviceWindow(_)) => {
+                Identity::OfProcess(self.rank, own.clone())
+            }
             plain @ (Definition::Text(_)
             | Definition::Attribute { .. }
             | Definition::Group(_)
+            | Definition::Parameter(..)
             | Definition::File(_)) => Identity::Content(plain.clone()),
         }
     }

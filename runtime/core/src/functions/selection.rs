@@ -33,6 +33,10 @@ impl Selection {
         self.built_in.iter().chain(session::filter())
     }
 
+    pub fn has_built_in(&self) -> bool {
+        self.built_in.is_some()
+    }
+
     pub fn excludes_library_call(&self, prefix: &str, name: &str) -> bool {
         self.built_in.iter().any(|filter| filter.excludes_library_call(prefix, name))
     }

@@ -206,6 +206,15 @@ pub fn excludes_library_call(prefix: &str, name: &str) -> bool {
         || lock(&TABLE).objects.values().any(excludes)
 }
 
+/// Whether a filter excludes an adapter's region by name. Call it within [`contain`].
+pub fn excludes_region(name: &str, linker_name: Option<&str>) -> bool {
+    let subject = Subject { name, linker_name, file: None };
+    let excludes = |selection: &Selection| selection.verdict_on(&subject) == Verdict::Excluded;
+    let table = lock(&TABLE);
+    let selections = table.objects.values().map(|entry| &entry.object.selection);
+    excludes(&Selection::default()) || selections.filter(|it| it.has_built_in()).any(excludes)
+}
+
 pub fn throttled_regions() -> Vec<RegionId> {
     lock(&TABLE).throttled.clone()
 }

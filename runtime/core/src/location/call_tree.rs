@@ -5,6 +5,7 @@ use scorep_model::{CallPath, MetricId, RegionId, Values};
 
 use crate::metrics::MetricHandle;
 use crate::regions::COLLAPSE;
+use crate::variants;
 
 pub type NodeId = u32;
 
@@ -232,9 +233,11 @@ impl CallTree {
         for (id, node) in self.nodes.iter().enumerate().filter(|&(id, _)| is_used[id]) {
             positions[id] = paths.len() as u32;
             let parent = (id != ROOT as usize).then(|| positions[node.parent as usize]);
+            let (region, parameters) = variants::resolve(node.region);
             paths.push(CallPath {
                 parent,
-                region: node.region,
+                region,
+                parameters,
                 values: values[id],
                 amounts: Vec::new(),
             });

@@ -90,6 +90,10 @@ pub fn initialise() {
     registry.vacant.push((ThreadKind::Main, main));
 }
 
+pub fn create(kind: ThreadKind) -> &'static Location {
+    lock(&REGISTRY).create(kind)
+}
+
 pub fn all() -> Vec<&'static Location> {
     lock(&REGISTRY).all.clone()
 }

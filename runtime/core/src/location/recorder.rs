@@ -45,10 +45,10 @@ impl Recorder {
             session::settings().map_or(u64::MAX, |settings| settings.profiling_max_callpath_depth);
         let mut tree = CallTree::new(usize::try_from(limit).unwrap_or(usize::MAX));
         let mut tracer = trace::is_on().then(|| Tracer::new(index, kind.clone())).flatten();
-        if kind != ThreadKind::Main {
-            tree.begin_graft(&[THREADS.id()]);
-        } else if let Some((tracer, program)) = tracer.as_mut().zip(snapshot::program()) {
-            tracer.begin_program(program);
+        match (&kind, tracer.as_mut().zip(snapshot::program())) {
+            (ThreadKind::Main, Some((tracer, program))) => tracer.begin_program(program),
+            (ThreadKind::Main | ThreadKind::Stream(_), _) => {}
+            _ => tree.begin_graft(&[THREADS.id()]),
         }
         Self {
             kind,
@@ -178,6 +178,9 @@ impl Recorder {
                 let depth = self.depth_of(slot.stack);
                 self.stack.enter_region(slot.region(), FrameKind::Region, Some(depth), self.time);
             }
+            Kind::EnterRegion => {
+                self.stack.enter_region(slot.region(), FrameKind::Region, None, self.time);
+            }
             Kind::EnterPoll => {
                 let depth = self.depth_of(slot.stack);
                 self.stack.enter_region(slot.region(), FrameKind::Poll, Some(depth), self.time);
@@ -276,6 +279,23 @@ impl Recorder {
         self.stack.sites.remember_construct(address, region);
     }
 
+    /// Where the calling thread stands, whose stack pointer is `stack`.
+    pub fn fork_point(&mut self, stack: usize) -> &'static ForkPoint {
+        self.catch_up();
+        self.advance_to(clock::now());
+        let depth = self.depth_of(stack);
+        self.stack.unwind(depth, self.time);
+        let known = self.fork_points.entry(self.stack.tree.current()).or_default();
+        let same = known.iter().copied().find(|point| point.thread_numbers == self.thread_numbers);
+        same.unwrap_or_else(|| {
+            let (path, thread_numbers) =
+                (self.stack.tree.current_path(), self.thread_numbers.clone());
+            let point: &ForkPoint = Box::leak(Box::new(ForkPoint { path, thread_numbers }));
+            known.push(point);
+            point
+        })
+    }
+
     /// Enters a parallel region as its master, and tells the workers where it stands.
     pub fn fork(
         &mut self,
@@ -283,19 +303,7 @@ impl Recorder {
         roster: Option<Arc<Roster>>,
         stack: usize,
     ) -> &'static ForkPoint {
-        self.catch_up();
-        self.advance_to(clock::now());
-        let depth = self.depth_of(stack);
-        self.stack.unwind(depth, self.time);
-        let known = self.fork_points.entry(self.stack.tree.current()).or_default();
-        let same = known.iter().copied().find(|point| point.thread_numbers == self.thread_numbers);
-        let point = same.unwrap_or_else(|| {
-            let (path, thread_numbers) =
-                (self.stack.tree.current_path(), self.thread_numbers.clone());
-            let point: &ForkPoint = Box::leak(Box::new(ForkPoint { path, thread_numbers }));
-            known.push(point);
-            point
-        });
+        let point = self.fork_point(stack);
         self.stack.enter_team(region, Role::Master, roster, self.time);
         self.thread_numbers.push(0);
         point
@@ -351,6 +359,11 @@ impl Recorder {
 
     pub fn discard_trace(&mut self) {
         self.stack.tracer.take().into_iter().for_each(Tracer::discard);
+    }
+
+    /// For a location that is no thread, and so has no log.
+    pub fn consumers(&mut self) -> (&mut CallTree, Option<&mut Tracer>) {
+        (&mut self.stack.tree, self.stack.tracer.as_mut())
     }
 
     pub fn deepest_collapsed(&self) -> Option<usize> {
