@@ -4,6 +4,8 @@
 #![forbid(unsafe_code)]
 
 pub mod checkout;
+mod conda;
+pub mod cuda;
 pub mod dist;
 pub mod install;
 pub mod mpi;

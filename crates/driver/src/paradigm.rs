@@ -59,11 +59,11 @@ const PARADIGMS: &[Row] = &[
     Row {
         paradigm: Paradigm::Cuda,
         name: "CUDA",
-        adapter: None,
+        adapter: Some("cuda"),
         off: "--nocuda",
         compilers: &["nvcc"],
-        libraries: &["cudart"],
-        symbols: &[],
+        libraries: &["cudart", "cuda", "cudafor", "nvToolsExt"],
+        symbols: &["cuda", "__cuda", "Mcuda_compiled", "fatbinData"],
     },
     Row {
         paradigm: Paradigm::Hip,

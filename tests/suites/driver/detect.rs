@@ -95,6 +95,6 @@ fn openmp_programs_link_the_adapter_and_the_real_library() {
 #[test]
 fn a_paradigm_that_is_not_recorded_gets_a_note() {
     let project = Project::new();
-    assert_has(&project.dry_run("gcc app.c -lcudart_static"), "does not record CUDA");
-    assert_lacks(&project.dry_run("--nocuda gcc app.c -lcudart_static"), "note");
+    assert_has(&project.dry_run("gcc app.c -lamdhip64"), "does not record HIP");
+    assert_lacks(&project.dry_run("--nohip gcc app.c -lamdhip64"), "note");
 }

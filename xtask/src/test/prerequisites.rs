@@ -49,6 +49,7 @@ pub fn install_missing() -> Result<()> {
     if xtask::mpi::mpich_5()?.is_none() {
         eprintln!("warning: {}", xtask::mpi::NO_MICROMAMBA);
     }
+    xtask::cuda::toolkit()?;
     install(RUSTUP, "rustup", |components| {
         process::announce(Command::new("rustup").args(["component", "add"]).args(components))
     })

@@ -60,7 +60,6 @@ const NO_REWRITING: Effect =
 const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measured";
 
 const USER: &str = "user instrumentation API";
-const CUDA: &str = "CUDA support";
 const HIP: &str = "HIP support";
 const OPENACC: &str = "OpenACC support";
 const KOKKOS: &str = "Kokkos support";
@@ -85,6 +84,8 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--thread=omp, --thread=omp:ompt", &[Choose("--thread", "omp"), Switch(OpenMp, true)], "measure OpenMP (default: detected)"),
     flag("--thread=pthread", &[Choose("--thread", "pthread")], "as the default: threads need no flag"),
     flag("--thread=none", &[Choose("--thread", "none"), Switch(OpenMp, false)], "do not measure OpenMP constructs"),
+    flag("--cuda", &[Switch(Cuda, true)], "measure CUDA and NVTX (default: detected)"),
+    flag("--nocuda", &[Switch(Cuda, false)], "do not measure CUDA and NVTX"),
     flag("--io=none", &[], "do not measure I/O (default)"),
     legacy("--mpp=help", &[Effect::Values("--mpp=")]),
     legacy("--thread=help", &[Effect::Values("--thread=")]),
@@ -112,8 +113,6 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--libwrap=NAMES", &[Missing("library wrapping", REMOVE)]),
     legacy("--user", &[Missing(USER, REMOVE)]),
     legacy("--nouser", &[Unneeded(USER)]),
-    legacy("--cuda", &[Missing(CUDA, REMOVE)]),
-    legacy("--nocuda", &[Unneeded(CUDA), Switch(Cuda, false)]),
     legacy("--hip", &[Missing(HIP, REMOVE)]),
     legacy("--nohip", &[Unneeded(HIP), Switch(Hip, false)]),
     legacy("--openacc", &[Missing(OPENACC, REMOVE)]),
