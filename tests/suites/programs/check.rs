@@ -50,6 +50,7 @@ const MAX_PRINTED_VISITS: f64 = 50_000.0;
 pub fn check_traced(test: &Test, plain: &Outcome, traced: &Outcome) -> Result<()> {
     let profile = check(test, plain, traced).context("with tracing on")?;
     let experiment = profile::experiment_directory(&traced.directory)?;
+    trace::check_estimate(&experiment)?;
     let anchor = experiment.join("traces.otf2");
     let visits =
         |node| profile.locations().map(|at| profile.value("visits", node, at)).sum::<f64>();
