@@ -27,7 +27,10 @@ impl Carrier {
             Family::Gcc if compiler.pipes || arguments.pipes || arguments.lto => None,
             Family::Gcc => Some(Self::Assembly),
             // A C++ module's first line must be its own.
-            Family::Clang if !arguments.modules => Some(Self::Header),
+            // nvcc would show the header to its compiler for the device as well.
+            Family::Clang if !arguments.modules && compiler.nvcc_toolkit.is_none() => {
+                Some(Self::Header)
+            }
             _ => None,
         }
     }

@@ -15,6 +15,7 @@ mod files;
 mod filter;
 mod invocation;
 mod link;
+pub mod nvcc;
 pub mod options;
 mod paradigm;
 mod plan;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use crate::arguments::{self, Arguments, Stage};
 use crate::attachment::Carrier;
-use crate::compiler::{self, Compiler};
+use crate::compiler::{self, Compiler, Family};
 use crate::options::Options;
-use crate::{Error, Invocation, filter, link, probes};
+use crate::{Error, Invocation, Paradigm, filter, link, nvcc, probes};
 
 /// The one command to run in place of the user's.
 #[derive(Debug)]
@@ -18,11 +18,19 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// How the command was derived.
     pub findings: Vec<String>,
+    /// The words that the command gained, as a host compiler spells them.
+    pub added: Vec<OsString>,
+    /// Whether they were respelled for nvcc.
+    pub is_nvcc: bool,
 }
 
 impl Plan {
     pub fn unchanged(command: Invocation, reason: &str) -> Self {
-        Self { command, notes: Vec::new(), findings: vec![format!("left as it is: {reason}")] }
+        Self { findings: vec![format!("left as it is: {reason}")], ..Self::new(command) }
+    }
+
+    fn new(command: Invocation) -> Self {
+        Self { command, notes: Vec::new(), findings: Vec::new(), added: Vec::new(), is_nvcc: false }
     }
 }
 
@@ -30,16 +38,25 @@ impl Plan {
 pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Plan, Error> {
     let (mut start, words) = compiler::split(command);
     let name = start.arguments.last().unwrap_or(&start.program).clone();
-    let arguments = arguments::parse(words)?;
+    let mut arguments = arguments::parse_for(&name, words)?;
     if !is_instrumented(&arguments) {
         return Ok(Plan::unchanged(command.clone(), "nothing to instrument"));
     }
-    let mut plan =
-        Plan { command: command.clone(), notes: options.notes.clone(), findings: Vec::new() };
+    let mut plan = Plan { notes: options.notes.clone(), ..Plan::new(command.clone()) };
 
     let first = start.arguments.len();
     start.arguments.extend_from_slice(&arguments.selectors);
     let compiler = compiler::identify(&start)?;
+    plan.is_nvcc = compiler.nvcc_toolkit.is_some();
+    if plan.is_nvcc && !nvcc::is_named(&name) {
+        arguments = arguments::parse_nvcc(words)?;
+        if !is_instrumented(&arguments) {
+            return Ok(Plan::unchanged(command.clone(), "nothing to instrument"));
+        }
+    }
+    if plan.is_nvcc {
+        arguments.paradigms.insert(Paradigm::Cuda);
+    }
     check_supported(&name, &compiler, &arguments)?;
     plan.findings.push(format!("last step: {:?}", arguments.stage));
     plan.findings.push(format!("compiler family: {:?}", compiler.family));
@@ -71,8 +88,20 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
         plan.notes.extend(paradigms.iter().filter(|row| row.adapter.is_none()).map(|row| {
             format!("this build does not record {}; {} silences this note", row.name, row.off)
         }));
+        if paradigms.iter().any(|row| row.paradigm == Paradigm::Cuda) {
+            before.extend(toolkit_record(&mut plan, &compiler, &arguments));
+        }
         before.extend(link::inputs(prefix, paradigms.iter().filter_map(|row| row.adapter)));
         after.extend(link::flags(prefix)?);
+    }
+
+    plan.added = [&before[..], &after].concat();
+    if plan.is_nvcc {
+        // nvcc compiles a stub whenever it links, and Clang would warn of our linker flags there.
+        if compiler.family == Family::Clang && arguments.stage == Stage::Link {
+            before.push("-Qunused-arguments".into());
+        }
+        (before, after) = (nvcc::for_host(&before)?, nvcc::in_order(&after)?);
     }
 
     let end = arguments.end_of_flags.unwrap_or(words.len());
@@ -80,6 +109,19 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     plan.command.arguments.splice(end..end, after);
     plan.command.arguments.splice(begin..begin, before);
     Ok(plan)
+}
+
+/// Without the record, the program still finds CUPTI by other means.
+fn toolkit_record(plan: &mut Plan, compiler: &Compiler, arguments: &Arguments) -> Vec<OsString> {
+    let Some(root) = link::toolkit::find(compiler, arguments) else { return Vec::new() };
+    plan.findings.push(format!("CUDA toolkit: {}", root.display()));
+    link::toolkit::flags(&root).unwrap_or_else(|cause| {
+        plan.notes.push(format!(
+            "cannot record the CUDA toolkit in the program: {cause}; set XDG_DATA_HOME to a \
+             writable directory, or CUDA_HOME when the program runs"
+        ));
+        Vec::new()
+    })
 }
 
 fn is_instrumented(arguments: &Arguments) -> bool {

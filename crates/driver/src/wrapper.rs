@@ -7,7 +7,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use crate::options::{self, Request};
-use crate::{Error, Invocation, arguments, bypass};
+use crate::{Error, Invocation, arguments, bypass, nvcc};
 
 /// The compilers that every installation has a wrapper for.
 #[rustfmt::skip]
@@ -33,9 +33,13 @@ pub fn parse(name: &OsStr, words: &[OsString], bin: &Path) -> Result<Request, Er
         return maker(words, bin);
     }
     let program = find_compiler(compiler_name(name), bin)?;
-    let plain = Invocation { program, arguments: words.to_vec() };
+    let mut plain = Invocation { program, arguments: words.to_vec() };
+    nvcc::show_cmake_the_linker(&mut plain, bin)?;
     // With a library among the extra flags, `--version` or `-v` would turn into a link.
-    if is_off() || bypass::reason(&plain).is_some() || !arguments::parse(words)?.has_input {
+    if is_off()
+        || bypass::reason(&plain).is_some()
+        || !arguments::parse_for(&plain.program, words)?.has_input
+    {
         return Ok(Request::Plain(plain));
     }
     let mut line = split(INSTRUMENTER_FLAGS)?;

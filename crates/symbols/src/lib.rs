@@ -5,6 +5,7 @@
 
 #![deny(unsafe_code)]
 
+mod cuda;
 mod cxx;
 mod debug_file;
 mod display;

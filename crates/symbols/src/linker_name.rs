@@ -1,6 +1,6 @@
 //! What compilers add to a function's linker name, and the symbols they make up.
 
-use crate::SymbolKind;
+use crate::{SymbolKind, cuda};
 
 /// gfortran's name for every main program.
 pub const FORTRAN_PROGRAM: &str = "MAIN__";
@@ -50,6 +50,7 @@ pub fn classify(symbol: &str) -> (&str, SymbolKind) {
     let starts_with_any =
         |text: &str, starts: &[&str]| starts.iter().any(|it| text.starts_with(it));
     let kind = if starts_with_any(name, GLUE_PREFIXES)
+        || cuda::is_glue(name)
         || suffix.split('.').any(|word| starts_with_any(word, GLUE_SUFFIXES))
     {
         SymbolKind::Glue
@@ -123,6 +124,9 @@ mod tests {
             ("_ZThn8_N1C1fEv", "_ZThn8_N1C1fEv", Glue),
             ("_GLOBAL__sub_I_main.cpp", "_GLOBAL__sub_I_main", Glue),
             ("__cxx_global_var_init.2", "__cxx_global_var_init", Glue),
+            ("_ZL24__device_stub__ZN1n2skEvv", "_ZL24__device_stub__ZN1n2skEvv", Glue),
+            ("nvtxInitOnce_v3.part.0", "nvtxInitOnce_v3", Glue),
+            ("_Z9nvtxSetupv", "_Z9nvtxSetupv", Function),
             ("master.0.e_", "master.0.e_", Glue),
             ("__m_MOD_master.0.e", "__m_MOD_master.0.e", Glue),
         ] {

@@ -1,5 +1,6 @@
 //! Reads a compiler's arguments to learn what the command does. Nothing here changes them.
 
+mod nvcc;
 pub(crate) mod response;
 mod table;
 
@@ -84,6 +85,16 @@ pub(crate) fn parse(arguments: &[OsString]) -> Result<Arguments, Error> {
     parser.finish()
 }
 
+pub(crate) fn parse_nvcc(arguments: &[OsString]) -> Result<Arguments, Error> {
+    // These positions would be those of the restated words.
+    Ok(Arguments { glued: 0, end_of_flags: None, ..parse(&nvcc::as_host_words(arguments)?)? })
+}
+
+/// Goes by the compiler's name, which is all that is known before it has been asked.
+pub(crate) fn parse_for(compiler: &OsStr, arguments: &[OsString]) -> Result<Arguments, Error> {
+    if crate::nvcc::is_named(compiler) { parse_nvcc(arguments) } else { parse(arguments) }
+}
+
 #[derive(Default)]
 struct Parser {
     found: Arguments,
@@ -96,7 +107,11 @@ struct Parser {
 
 impl Parser {
     fn input(&mut self, word: &OsStr) {
-        match self.language.or_else(|| look_up(table::SUFFIXES, Path::new(word).extension()?)) {
+        let suffix = Path::new(word).extension().unwrap_or_default();
+        if table::CUDA_SUFFIXES.iter().any(|cuda| suffix == *cuda) {
+            self.found.paradigms.insert(Paradigm::Cuda);
+        }
+        match self.language.or_else(|| look_up(table::SUFFIXES, suffix)) {
             Some(kind) => {
                 self.found.has_source |= kind != Input::Assembler;
                 self.found.has_header |= kind == Input::Header;

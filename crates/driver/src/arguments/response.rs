@@ -15,15 +15,33 @@ const MAX_BYTES: u64 = 64 << 20;
 pub(super) fn expand(arguments: &[OsString]) -> Result<Vec<(usize, OsString)>, Error> {
     let mut pending: Vec<_> = arguments.iter().cloned().enumerate().rev().collect();
     let mut words = Vec::with_capacity(pending.len());
-    let (mut files, mut bytes) = (0, 0);
+    let mut files = Files::default();
     while let Some((origin, word)) = pending.pop() {
-        let Some((path, size)) = response_file(&word) else {
-            words.push((origin, word));
-            continue;
+        let path = word.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
+        match path.map(|path| files.read(Path::new(path))).transpose()?.flatten() {
+            Some(inner) => pending.extend(inner.into_iter().rev().map(|word| (origin, word))),
+            None => words.push((origin, word)),
+        }
+    }
+    Ok(words)
+}
+
+/// What one command has had read so far.
+#[derive(Default)]
+pub(super) struct Files {
+    count: usize,
+    bytes: u64,
+}
+
+impl Files {
+    /// Reads only regular files: what we read from a pipe would be lost to the compiler.
+    pub fn read(&mut self, path: &Path) -> Result<Option<Vec<OsString>>, Error> {
+        let Some(file) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else {
+            return Ok(None);
         };
-        files += 1;
-        bytes += size;
-        if files > MAX_FILES || bytes > MAX_BYTES {
+        self.count += 1;
+        self.bytes += file.len();
+        if self.count > MAX_FILES || self.bytes > MAX_BYTES {
             return Err(Error::new(
                 format!("cannot read the response file '{}'", path.display()),
                 format!(
@@ -34,17 +52,8 @@ pub(super) fn expand(arguments: &[OsString]) -> Result<Vec<(usize, OsString)>, E
             ));
         }
         // The compiler will report a file that cannot be read.
-        let text = fs::read(path).unwrap_or_default();
-        pending.extend(split(&text).into_iter().rev().map(|word| (origin, word)));
+        Ok(Some(split(&fs::read(path).unwrap_or_default())))
     }
-    Ok(words)
-}
-
-/// Only regular files: what we read from a pipe would be lost to the compiler.
-fn response_file(word: &OsStr) -> Option<(&Path, u64)> {
-    let path = Path::new(OsStr::from_bytes(word.as_bytes().strip_prefix(b"@")?));
-    let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    Some((path, metadata.len()))
 }
 
 /// Splits as GCC and Clang do. Unlike in a shell, a backslash escapes within any quotes, `#` starts

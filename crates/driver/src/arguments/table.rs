@@ -75,6 +75,8 @@ pub(super) const COMPILER: &[Flag] = &[
     valued(&["-fopenmp=", "-qopenmp=", "-xopenmp=", "-mp="], Value::Joined, Uses(OpenMp, true)),
     switch(&["-fno-openmp", "-qno-openmp", "-nomp"], Uses(OpenMp, false)),
 
+    switch(&["-cuda", "-Mcuda"], Uses(Paradigm::Cuda, true)),
+
     switch(&["-pipe", "--pipe"], Role::Pipes),
     valued(&["-flto"], Value::Joined, Role::Lto),
     valued(&["-fmodule", "-fcxx-modules", "-fprebuilt-"], Value::Joined, Role::Modules),
@@ -89,7 +91,8 @@ pub(super) const COMPILER: &[Flag] = &[
     switch(&["-m64"], Role::Abi64(true)),
     valued(&["-masm="], Value::Joined, Role::AssemblerSyntax),
     valued(&["-cc=", "-CC=", "-cxx=", "-f77=", "-f90=", "-fc=", "-config=", "--target="], Value::Joined, Selector),
-    valued(&["-ccl", "-target"], Value::Next, Selector),
+    valued(&["-ccbin=", "--compiler-bindir="], Value::Joined, Selector),
+    valued(&["-ccl", "-target", "-ccbin", "--compiler-bindir"], Value::Next, Selector),
     switch(&["--"], Role::EndOfFlags),
 
     valued(&["-Xlinker", "--for-linker"], Value::Next, Role::Linker),
@@ -138,7 +141,10 @@ pub(super) const SUFFIXES: &[(&[&str], Input)] = &[
     (&["cppm", "ccm", "cxxm", "c++m", "iim", "pcm"], Input::Module),
     (&["f", "F", "for", "For", "FOR", "ftn", "Ftn", "FTN", "fpp", "FPP"], Input::Source),
     (&["f90", "F90", "f95", "F95", "f03", "F03", "f08", "F08"], Input::Source),
-    (&["cu", "CU", "cuf", "CUF", "hip"], Input::Source),
+    (CUDA_SUFFIXES, Input::Source),
+    (&["hip"], Input::Source),
     (&["h", "H", "hh", "hp", "hpp", "HPP", "hxx", "h++", "tcc"], Input::Header),
     (&["s", "S", "sx", "asm"], Input::Assembler),
 ];
+
+pub(super) const CUDA_SUFFIXES: &[&str] = &["cu", "CU", "cuf", "CUF"];

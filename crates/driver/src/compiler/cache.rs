@@ -16,12 +16,12 @@ use crate::invocation::cannot_run;
 use crate::{Error, Invocation, files, probes};
 
 /// Raise this when the record or the questions change.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// The beginnings of the variables that compiler wrappers choose by.
 #[rustfmt::skip]
 const VARIABLES: &[&str] = &[
-    "PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "LOADEDMODULES",
+    "PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "LOADEDMODULES", "NVCC_",
     "OMPI_", "OPAL_", "OSHMEM_", "MPICH_", "MPICC_", "MPICXX_", "MPIF", "I_MPI_",
     "PE_", "CRAY", "SPACK_CC", "SPACK_CXX", "SPACK_F", "CCACHE_CC", "CCACHE_COMPILER", "CCACHE_PATH",
 ];

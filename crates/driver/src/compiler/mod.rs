@@ -2,10 +2,11 @@
 
 mod cache;
 mod family;
+mod nvcc;
 mod query;
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,8 @@ pub(crate) struct Compiler {
     pub refusal: String,
     /// What it links without being asked, as values of `-l` or as paths.
     pub implicit_libraries: Vec<String>,
+    /// If it is nvcc, the root of its toolkit. All other answers are then its host compiler's.
+    pub nvcc_toolkit: Option<PathBuf>,
 }
 
 /// Programs that take the compiler as their first argument.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Output;
 
-use super::{Compiler, Family};
+use super::{Compiler, Family, nvcc};
 use crate::arguments::response;
 use crate::invocation::cannot_run;
 use crate::probes::{self, METHODS};
@@ -27,6 +27,9 @@ pub(super) fn ask(start: &Invocation) -> Result<(Compiler, Vec<OsString>), Error
     let source = scratch.path().join(SOURCES[0].0);
     let output = run(start, ["-###"], &source, &scratch.path().join("probe"))?;
     let report = String::from_utf8_lossy(&output.stderr);
+    if nvcc::is_speaking(&report) {
+        return nvcc::ask(start, &source);
+    }
     let steps: Vec<_> = report
         .lines()
         .filter(|line| line.starts_with(' '))
@@ -42,6 +45,7 @@ pub(super) fn ask(start: &Invocation) -> Result<(Compiler, Vec<OsString>), Error
         links_statically: steps.last().is_some_and(|link| link.iter().any(|it| it == "-static")),
         refusal: String::new(),
         implicit_libraries: steps.last().map(|link| libraries(link)).unwrap_or_default(),
+        nvcc_toolkit: None,
     };
     if !matches!(compiler.family, Family::Gcc | Family::Clang) {
         compiler.can_avoid_tail_calls = takes(start, scratch.path(), probes::NO_TAIL_CALLS)?;
@@ -68,7 +72,7 @@ fn family(start: &Invocation, report: &str) -> Family {
     named.unwrap_or(Family::Other)
 }
 
-fn field<'a>(report: &'a str, label: &str) -> Option<&'a str> {
+pub(super) fn field<'a>(report: &'a str, label: &str) -> Option<&'a str> {
     report.lines().find_map(|line| line.strip_prefix(label))
 }
 
@@ -139,7 +143,7 @@ fn refusal(
     }))
 }
 
-fn run(
+pub(super) fn run(
     start: &Invocation,
     flags: impl IntoIterator<Item = &'static str>,
     source: &Path,

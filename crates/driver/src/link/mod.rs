@@ -1,6 +1,7 @@
 //! What the link of a program or shared library gains.
 
 mod symbols;
+pub(crate) mod toolkit;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;

@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use scorep_driver::Invocation;
 use scorep_driver::options::Options;
+use scorep_driver::{Invocation, Plan, nvcc};
 
 use crate::host::Language;
 
@@ -21,7 +21,8 @@ pub(super) fn for_source(
     prefix: &Path,
 ) -> Result<Vec<OsString>> {
     let source = ["any.c", "any.cpp", "any.F90"][language as usize];
-    let mut flags = added(options, compiler, &[stage, source], prefix)?;
+    let plan = plan(options, compiler, &[stage, source], prefix)?;
+    let mut flags = respelled(plan.added, plan.is_nvcc)?;
     // The Python binding looks for the headers without `--user`. gfortran warns of absent ones.
     for directory in ["include", "include/scorep"].map(|name| prefix.join(name)) {
         let flag = joined("-I", &directory);
@@ -38,12 +39,14 @@ pub(super) struct Link {
     files: Vec<PathBuf>,
     linker_flags: Vec<OsString>,
     library_directory: PathBuf,
+    is_nvcc: bool,
 }
 
 impl Link {
     pub fn new(options: &Options, compiler: &Invocation, prefix: &Path) -> Result<Self> {
         let (mut files, mut linker_flags) = (Vec::new(), Vec::new());
-        let mut words = added(options, compiler, &["/dev/null/any.o"], prefix)?.into_iter();
+        let Plan { added, is_nvcc, .. } = plan(options, compiler, &["/dev/null/any.o"], prefix)?;
+        let mut words = added.into_iter();
         // The other words are one compiler's probe flags, which only `-flto` needs.
         while let Some(word) = words.next() {
             if word == "-Xlinker" {
@@ -55,11 +58,11 @@ impl Link {
                 linker_flags.push(word);
             }
         }
-        Ok(Self { files, linker_flags, library_directory: prefix.join("lib") })
+        Ok(Self { files, linker_flags, library_directory: prefix.join("lib"), is_nvcc })
     }
 
     /// The directories are searched in the files' order, so an adapter's empty twin is found first.
-    pub fn flags(&self) -> Vec<OsString> {
+    pub fn flags(&self) -> Result<Vec<OsString>> {
         let mut flags = Vec::new();
         for directory in self.files.iter().filter_map(|file| file.parent()) {
             let flag = joined("-L", directory);
@@ -67,18 +70,19 @@ impl Link {
                 flags.push(flag);
             }
         }
-        [flags, self.linker_flags.clone()].concat()
+        respelled([flags, self.linker_flags.clone()].concat(), self.is_nvcc)
     }
 
     /// No code refers to the twins, so `--as-needed` must not apply to them.
-    pub fn libraries(&self, events: bool, management: bool) -> Vec<OsString> {
+    pub fn libraries(&self, events: bool, management: bool) -> Result<Vec<OsString>> {
         let wanted = |name: &&OsStr| if *name == RUNTIME { management } else { events };
         let names = self.names().filter(wanted).map(|name| match library_name(name) {
             Some(library) => joined("-l", library),
             None => joined("-l:", name),
         });
         let before = ["-Wl,--push-state,--no-as-needed".into()];
-        before.into_iter().chain(names).chain(["-Wl,--pop-state".into()]).collect()
+        let words = before.into_iter().chain(names).chain(["-Wl,--pop-state".into()]);
+        respelled(words.collect(), self.is_nvcc)
     }
 
     pub fn preload_list(&self) -> Result<OsString> {
@@ -98,18 +102,19 @@ impl Link {
     }
 }
 
-fn added(
+fn plan(
     options: &Options,
     compiler: &Invocation,
     arguments: &[&str],
     prefix: &Path,
-) -> Result<Vec<OsString>> {
+) -> Result<Plan> {
     let mut command = compiler.clone();
     command.arguments.extend(arguments.iter().map(OsString::from));
-    let mut words = scorep_driver::plan(options, &command, prefix)?.command.arguments;
-    let mut given = command.arguments.iter().peekable();
-    words.retain(|word| given.next_if(|next| *next == word).is_none());
-    Ok(words)
+    Ok(scorep_driver::plan(options, &command, prefix)?)
+}
+
+fn respelled(words: Vec<OsString>, is_nvcc: bool) -> Result<Vec<OsString>> {
+    Ok(if is_nvcc { nvcc::in_order(&words)? } else { words })
 }
 
 fn sets_state(flag: &OsStr) -> bool {

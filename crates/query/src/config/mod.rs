@@ -70,7 +70,7 @@ pub fn answer(words: impl IntoIterator<Item = OsString>, build: &Build) -> Resul
         _ => unreachable!("the table of questions has --version and --revision"),
     };
     // There is no link command to detect them in.
-    for paradigm in [Paradigm::Mpi, Paradigm::OpenMp] {
+    for paradigm in [Paradigm::Mpi, Paradigm::OpenMp, Paradigm::Cuda] {
         options.paradigms.entry(paradigm).or_insert(false);
     }
     let query = Query { options, compiler, build };
@@ -108,9 +108,9 @@ impl Query<'_> {
             Question::Help => help().into(),
             Question::CompileFlags(language) => compiling(language, "-c")?,
             Question::PreprocessorFlags => compiling(Language::C, "-E")?,
-            Question::LinkerFlags => shell_line(link()?.flags()),
+            Question::LinkerFlags => shell_line(link()?.flags()?),
             Question::Libraries { events, management } => {
-                shell_line(link()?.libraries(events, management))
+                shell_line(link()?.libraries(events, management)?)
             }
             Question::PreloadLibraries => link()?.preload_list()?,
             Question::Constructor => build.runtime.join("lib/scorep/object.o").into(),
@@ -187,7 +187,7 @@ fn help() -> String {
     format!(
         "Usage: {USAGE}\n\n\
          Prints the flags that scorep would add, for a build that calls the compiler itself.\n\
-         MPI and OpenMP are not detected here: name them with --mpp=mpi and --thread=omp.\n\n\
+         Nothing is detected here: ask with --mpp=mpi, --thread=omp and --cuda.\n\n\
          Questions (the last one is answered):\n{}\n\
          Options (all flags of scorep are accepted):\n{}",
         documented_questions().map(row).collect::<String>(),

@@ -54,7 +54,7 @@ function(scorep_instrument)
       # It has no link of its own, so its objects carry the filter.
       set(command ${link})
     endif()
-    foreach(language C CXX Fortran)
+    foreach(language C CXX Fortran CUDA)
       get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
       set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${command} ${launcher})
     endforeach()
