@@ -38,7 +38,7 @@ impl Profile {
     }
 
     /// Reads `path` without the checks, which take a start of Python.
-    pub(crate) fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path) -> Result<Self> {
         let file = cubex::Profile::open(path)?;
         let definitions = file.definitions().clone();
         let mut metrics = BTreeMap::new();

@@ -129,9 +129,14 @@ pub fn check_estimate(experiment: &Path) -> Result<()> {
 impl Trace {
     /// Reads `anchor`. Its events must be counted, ordered, nested and matched rightly.
     pub fn read(anchor: &Path) -> Result<Self> {
+        Self::parse(&print(&["--show-all"], anchor)?)
+    }
+
+    /// The same for the output of `otf2-print --show-all`.
+    pub fn parse(printed: &str) -> Result<Self> {
         let mut trace = Self { text: String::new(), definitions: Vec::new(), events: Vec::new() };
         let mut is_in_events = false;
-        for line in print(&["--show-all"], anchor)?.lines() {
+        for line in printed.lines() {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             trace.text.extend([&line, "\n"]);
             is_in_events |= line.starts_with("=== Events");
@@ -168,7 +173,7 @@ impl Trace {
     }
 
     /// Each location's id and line.
-    fn locations(&self) -> impl Iterator<Item = (u64, &str)> {
+    pub fn locations(&self) -> impl Iterator<Item = (u64, &str)> {
         let lines = self.definitions.iter().filter(|line| line.starts_with("LOCATION "));
         lines.filter_map(|line| Some((number_after(line, "LOCATION ")?, line.as_str())))
     }

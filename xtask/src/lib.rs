@@ -7,6 +7,7 @@ pub mod checkout;
 mod conda;
 pub mod cuda;
 pub mod dist;
+pub mod gpu_suite;
 pub mod install;
 pub mod mpi;
 pub mod process;

@@ -28,6 +28,8 @@ enum Task {
     },
     /// Build a release and pack it as a tarball that can be unpacked anywhere
     Dist,
+    /// Pack the checks that need a GPU as a directory that runs on another machine
+    GpuSuite,
 }
 
 fn main() -> Result<()> {
@@ -38,6 +40,11 @@ fn main() -> Result<()> {
         Task::Install { prefix } => {
             let installation = Installation::create(&prefix, Profile::Release)?;
             println!("installed; add {} to PATH", installation.prefix.join("bin").display());
+            Ok(())
+        }
+        Task::GpuSuite => {
+            let directory = xtask::gpu_suite::create()?;
+            println!("packed; on a machine with a GPU, run {}/check results", directory.display());
             Ok(())
         }
         Task::Dist => {
