@@ -115,7 +115,8 @@ impl Profile {
         let own = time - below;
         ensure!(own >= -ROUNDING, "its exclusive time is negative: {own} s");
         if visits == 0.0 {
-            ensure!(own <= ROUNDING, "it has {own} s of its own but no visit");
+            let is_piece = self.value("interruptions", node, location) != 0.0;
+            ensure!(own <= ROUNDING || is_piece, "it has {own} s of its own but no visit");
         } else {
             // The visits that are folded into this node overlap.
             let successive = if self.region(node).name == "COLLAPSE" { 1.0 } else { visits };

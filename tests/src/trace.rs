@@ -264,7 +264,11 @@ impl Trace {
             let name = profile.location_name(location);
             for node in profile.nodes().skip(1) {
                 let visits = ("visits", visits_of(&profile.region(node).name));
-                for (metric, what) in BYTE_METRICS.map(|it| (it, it)).into_iter().chain([visits]) {
+                for (metric, what) in BYTE_METRICS
+                    .map(|it| (it, it))
+                    .into_iter()
+                    .chain([visits, ("interruptions", visits.1)])
+                {
                     let count = profile.value(metric, node, location) as u64;
                     if count != 0 {
                         *in_profile.entry(key(&name, what)).or_default() += count;

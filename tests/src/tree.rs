@@ -9,6 +9,11 @@ use cubex::Region;
 /// Metrics that a line may state.
 const COUNTS: &[&str] = &[
     "visits",
+    "interruptions",
+    "acc_bytes_uploaded",
+    "acc_bytes_downloaded",
+    "acc_bytes_allocated",
+    "acc_bytes_freed",
     "bytes_sent",
     "bytes_received",
     "bytes_put",

@@ -111,7 +111,7 @@ settings! {
     IO_POSIX: Switch = "false", Missing("I/O recording"), "Record POSIX and C library I/O.";
     CUDA_ENABLE: CUDA = "yes", Missing("CUDA"), "What to record of CUDA.";
     HIP_ENABLE: HIP = "yes", Missing("HIP"), "What to record of HIP.";
-    OPENACC_ENABLE: OPENACC = "no", Missing("OpenACC"), "What to record of OpenACC.";
+    OPENACC_ENABLE: OPENACC = "no", Active, "What to record of OpenACC." => openacc_enable: Set;
     OPENCL_ENABLE: OPENCL = "no", Missing("OpenCL"), "What to record of OpenCL.";
     KOKKOS_ENABLE: KOKKOS = "no", Missing("Kokkos"), "What to record of Kokkos.";
     OPENMP_TARGET_ENABLE: OPENMP_TARGET = "yes", Missing("OpenMP offloading"),

@@ -11,6 +11,7 @@ pub enum Paradigm {
     OpenMp,
     Cuda,
     Hip,
+    OpenAcc,
 }
 
 pub(crate) struct Row {
@@ -73,6 +74,15 @@ const PARADIGMS: &[Row] = &[
         compilers: &["hip"],
         libraries: &["amdhip64"],
         symbols: &[],
+    },
+    Row {
+        paradigm: Paradigm::OpenAcc,
+        name: "OpenACC",
+        adapter: Some("openacc"),
+        off: "--noopenacc",
+        compilers: &[],
+        libraries: &["acchost", "accdevice"],
+        symbols: &["GOACC_", "__pgi_uacc_"],
     },
 ];
 

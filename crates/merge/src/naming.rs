@@ -79,7 +79,7 @@ fn name(region: &Region, file: Option<&BinaryFile>) -> NamedRegion {
         Name::Given(name) => (name.clone(), None),
         Name::Symbol(symbol) => (display_name(symbol, declared_name.as_deref()), Some(symbol)),
         Name::Function { name, linker_name } => (name.clone(), Some(linker_name)),
-        Name::Construct(directive) => (name_construct(directive, &region.place, &mut source), None),
+        Name::Construct(directive) => (name_construct(directive, region, &mut source), None),
     };
     let linker_name = linker_name.unwrap_or(&name).clone();
     NamedRegion { name, linker_name, source, paradigm: region.paradigm, role: region.role }
@@ -96,14 +96,20 @@ fn locate(place: &Place, file: Option<&BinaryFile>) -> Option<(Source, Option<St
     }
 }
 
-fn name_construct(directive: &str, place: &Place, source: &mut Source) -> String {
+fn name_construct(directive: &str, region: &Region, source: &mut Source) -> String {
+    let (at_sign, no_file) = match region.paradigm {
+        Paradigm::OpenAcc => ("@", "OpenACC"),
+        _ => (" @", NO_CONSTRUCT_FILE),
+    };
     if let Some(line) = source.first_line {
         let base_name = source.file.rsplit('/').next().unwrap_or_default();
-        return format!("{directive} @{base_name}:{line}");
+        return format!("{directive}{at_sign}{base_name}:{line}");
     }
-    *source = Source::file(NO_CONSTRUCT_FILE);
-    match place {
+    *source = Source::file(no_file);
+    match &region.place {
         Place::Source(_) => directive.into(),
-        Place::Function(at) | Place::Instruction(at) => format!("{directive} @{:#x}", at.offset),
+        Place::Function(at) | Place::Instruction(at) => {
+            format!("{directive}{at_sign}{:#x}", at.offset)
+        }
     }
 }

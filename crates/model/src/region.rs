@@ -35,7 +35,7 @@ pub enum Name {
     Given(String),
     /// A function's linker name, without clone suffixes.
     Symbol(String),
-    /// A directive such as `!$omp parallel`, shown with ` @file:line` appended.
+    /// A directive such as `!$omp parallel`, shown with ` @file:line` appended. OpenACC's have no blank.
     Construct(String),
     /// A function that is fully named: `name` is shown as it is.
     Function { name: String, linker_name: String },

@@ -35,6 +35,7 @@ const FEATURES: &[(&str, Proof)] = &[
     ("CUDA", Setting("SCOREP_CUDA_ENABLE")),
     ("HIP", Setting("SCOREP_HIP_ENABLE")),
     ("OpenACC", Setting("SCOREP_OPENACC_ENABLE")),
+    ("NVTX", Adapter("cuda")),
     ("OpenCL", Setting("SCOREP_OPENCL_ENABLE")),
     ("Kokkos", Setting("SCOREP_KOKKOS_ENABLE")),
     ("Unwinding", Setting("SCOREP_ENABLE_UNWINDING")),

@@ -61,6 +61,10 @@ pub enum Kind {
     Leave,
     /// Like `Leave`, for a poll that found nothing.
     LeaveFailedPoll,
+    /// A range opens (the region; `stack` is the program's).
+    BeginRange,
+    /// A range closes (the same).
+    EndRange,
     /// A worker takes up its share of a team (its number; `stack` owns a reference to the team).
     JoinTeam,
     /// The master is back from its innermost team.

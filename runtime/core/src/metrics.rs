@@ -15,6 +15,12 @@ pub static IO_BYTES_READ: StaticMetric =
     StaticMetric::bytes("io_bytes_read", "Bytes read from files");
 pub static IO_BYTES_WRITTEN: StaticMetric =
     StaticMetric::bytes("io_bytes_written", "Bytes written to files");
+pub(crate) static INTERRUPTIONS: StaticMetric = StaticMetric::new(
+    "interruptions",
+    "Pieces of visits that went on, and are counted, in another call path",
+    "occ",
+    ValueType::Count,
+);
 
 static TABLE: LazyLock<Mutex<Interner<Metric>>> = LazyLock::new(Mutex::default);
 

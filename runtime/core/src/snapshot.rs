@@ -65,6 +65,10 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
             let mut recorder = location.lock();
             let is_own = own.is_some_and(|own| std::ptr::eq(own, location));
             locations.push(recorder.take_location(is_own));
+            // A rank's results are taken in `MPI_Finalize`, which a range may well enclose.
+            if rank.is_none() {
+                recorder.remark_open_ranges();
+            }
             tracers.extend(recorder.end_trace());
             collapsed_depth = collapsed_depth.max(recorder.deepest_collapsed());
         }

@@ -161,6 +161,7 @@ impl Thread {
                         | Kind::EnterCall
                         | Kind::EnterRegion
                         | Kind::EnterPoll
+                        | Kind::BeginRange
                 );
                 slot.time = if is_entry { clock::now() } else { arrival };
                 recorder.apply_own(slot, payload);

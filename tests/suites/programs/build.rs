@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use xtask::process;
+use xtask::{cuda, process};
 
 use crate::matrix::{Language, Test};
 
@@ -26,7 +26,7 @@ fn program(test: &Test, directory: &Path, instrument: bool) -> Result<PathBuf> {
         let source = test.beside_source(&library.source);
         let name = source.file_stem().unwrap_or_default().to_string_lossy();
         process::read(
-            compiler(test, Language::of(&source)?, instrument && library.instrumented)
+            compiler(test, Language::of(&source)?, instrument && library.instrumented)?
                 .current_dir(directory)
                 .args(["-shared", "-fPIC", "-o", &format!("lib{name}.so")])
                 .arg(&source),
@@ -38,7 +38,7 @@ fn program(test: &Test, directory: &Path, instrument: bool) -> Result<PathBuf> {
 
     // Other sources come first, since the program may use their Fortran modules.
     process::read(
-        compiler(test, Language::of(&test.source)?, instrument)
+        compiler(test, Language::of(&test.source)?, instrument)?
             .current_dir(directory)
             .args(test.case.sources.iter().map(|source| test.beside_source(source)))
             .arg(&test.source)
@@ -49,7 +49,7 @@ fn program(test: &Test, directory: &Path, instrument: bool) -> Result<PathBuf> {
     Ok(directory.join(test.program()))
 }
 
-fn compiler(test: &Test, language: Language, instrument: bool) -> Command {
+fn compiler(test: &Test, language: Language, instrument: bool) -> Result<Command> {
     let compiler = test.family.compilers[language as usize];
     let name = match test.mpi {
         Some(mpi) => format!("{}.{}", ["mpicc", "mpicxx", "mpifort"][language as usize], mpi.name),
@@ -67,5 +67,8 @@ fn compiler(test: &Test, language: Language, instrument: bool) -> Command {
         command.env(mpi.compiler_variables[language as usize], compiler);
     }
     command.arg(format!("-{}", test.level)).args(&test.case.flags);
-    command
+    if test.case.needs_cuda_headers {
+        command.arg("-I").arg(cuda::toolkit()?.join(cuda::INCLUDE));
+    }
+    Ok(command)
 }

@@ -17,6 +17,7 @@ pub struct Case {
     pub flags: Vec<String>,
     pub link_flags: Vec<String>,
     pub scorep_flags: Vec<String>,
+    pub needs_cuda_headers: bool,
     pub sources: Vec<String>,
     pub libraries: Vec<Library>,
 
@@ -104,6 +105,7 @@ impl Case {
             "flags" => self.flags.extend(words()?),
             "link-flags" => self.link_flags.extend(words()?),
             "scorep-flags" => self.scorep_flags.extend(words()?),
+            "headers" if value == "cuda" => self.needs_cuda_headers = true,
             "sources" => self.sources.extend(words()?),
             "library" => self.libraries.push(library(true, true)),
             "plain-library" => self.libraries.push(library(false, true)),

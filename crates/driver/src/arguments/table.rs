@@ -2,7 +2,7 @@
 //! for an input file; and the suffixes of inputs. Everything reaches the compiler untouched.
 
 use super::{Input, Stage};
-use crate::Paradigm::{self, OpenMp};
+use crate::Paradigm::{self, OpenAcc, OpenMp};
 use Role::{Forward, Selector, StopAfter, Uses};
 
 #[derive(Clone, Copy)]
@@ -76,6 +76,11 @@ pub(super) const COMPILER: &[Flag] = &[
     switch(&["-fno-openmp", "-qno-openmp", "-nomp"], Uses(OpenMp, false)),
 
     switch(&["-cuda", "-Mcuda"], Uses(Paradigm::Cuda, true)),
+
+    // GCC, then NVHPC.
+    switch(&["-fopenacc", "-acc"], Uses(OpenAcc, true)),
+    valued(&["-acc="], Value::Joined, Uses(OpenAcc, true)),
+    switch(&["-fno-openacc", "-noacc"], Uses(OpenAcc, false)),
 
     switch(&["-pipe", "--pipe"], Role::Pipes),
     valued(&["-flto"], Value::Joined, Role::Lto),

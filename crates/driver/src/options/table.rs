@@ -1,7 +1,7 @@
 //! Every flag of `scorep`: its spellings, effects and help.
 
 use super::Options;
-use crate::Paradigm::{self, Cuda, Hip, Mpi, OpenMp, Shmem};
+use crate::Paradigm::{self, Cuda, Hip, Mpi, OpenAcc, OpenMp, Shmem};
 use Effect::{Choose, Missing, Note, Set, Switch, Unneeded};
 
 pub(super) enum Effect {
@@ -61,7 +61,6 @@ const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measu
 
 const USER: &str = "user instrumentation API";
 const HIP: &str = "HIP support";
-const OPENACC: &str = "OpenACC support";
 const KOKKOS: &str = "Kokkos support";
 const POMP: &str = "support for '#pragma pomp'";
 
@@ -86,6 +85,8 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--thread=none", &[Choose("--thread", "none"), Switch(OpenMp, false)], "do not measure OpenMP constructs"),
     flag("--cuda", &[Switch(Cuda, true)], "measure CUDA and NVTX (default: detected)"),
     flag("--nocuda", &[Switch(Cuda, false)], "do not measure CUDA and NVTX"),
+    flag("--openacc", &[Switch(OpenAcc, true)], "prepare for SCOREP_OPENACC_ENABLE (default: detected)"),
+    flag("--noopenacc", &[Switch(OpenAcc, false)], "do not measure OpenACC"),
     flag("--io=none", &[], "do not measure I/O (default)"),
     legacy("--mpp=help", &[Effect::Values("--mpp=")]),
     legacy("--thread=help", &[Effect::Values("--thread=")]),
@@ -115,8 +116,6 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--nouser", &[Unneeded(USER)]),
     legacy("--hip", &[Missing(HIP, REMOVE)]),
     legacy("--nohip", &[Unneeded(HIP), Switch(Hip, false)]),
-    legacy("--openacc", &[Missing(OPENACC, REMOVE)]),
-    legacy("--noopenacc", &[Unneeded(OPENACC)]),
     legacy("--kokkos", &[Missing(KOKKOS, REMOVE)]),
     legacy("--nokokkos", &[Unneeded(KOKKOS)]),
     legacy("--pomp", &[Missing(POMP, REMOVE)]),

@@ -175,3 +175,20 @@ pub unsafe fn entry_stack_bias(site: usize) -> usize {
     // SAFETY: the function's body follows its entry probe.
     if unsafe { (site as *const [u8; 2]).read() } == POP_R10 { 8 } else { 0 }
 }
+
+/// Makes a C function of so many integers or pointers from `$target`, which takes a
+/// [`crate::CallerStack`] after them.
+#[macro_export]
+macro_rules! with_caller_stack {
+    ($target:path, 0) => { $crate::with_caller_stack!($target, in "rdi") };
+    ($target:path, 1) => { $crate::with_caller_stack!($target, in "rsi") };
+    ($target:path, 2) => { $crate::with_caller_stack!($target, in "rdx") };
+    ($target:path, in $register:literal) => {{
+        // SAFETY: it fills one more argument register, and leaves the stack as the call made it.
+        #[unsafe(naked)]
+        unsafe extern "C" fn entry() {
+            ::std::arch::naked_asm!(concat!("lea ", $register, ", [rsp + 8]"), "jmp {}", sym $target)
+        }
+        entry as unsafe extern "C" fn()
+    }};
+}

@@ -13,6 +13,8 @@ pub(crate) use function::{Function, Probe};
 pub use object::Instrumentation;
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
-pub(crate) use table::{at_entry, define_region_at, throttled_regions};
-pub use table::{excludes_library_call, excludes_region, register_object, unregister_object};
+pub(crate) use table::{at_entry, throttled_regions};
+pub use table::{
+    define_region_at, excludes_library_call, excludes_region, register_object, unregister_object,
+};
 pub(crate) use throttle::{Heat, settle_returns, throttle};

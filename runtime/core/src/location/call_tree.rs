@@ -160,6 +160,14 @@ impl CallTree {
         }
     }
 
+    /// Leaves the current node with the time, but not the visit: that goes on elsewhere.
+    pub fn interrupt(&mut self, ticks: u64) {
+        let (node, before) = (self.current, *self.current_values());
+        self.leave(ticks);
+        let values = &mut self.nodes[node as usize].values;
+        *values = Values { ticks: values.ticks, visits: before.visits.saturating_sub(1), ..before };
+    }
+
     #[inline(never)]
     fn add_grafted(&mut self, ticks: u64) {
         self.grafted_ticks.resize(self.grafted_ticks.len().max(self.current as usize + 1), 0);

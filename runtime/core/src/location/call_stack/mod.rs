@@ -4,6 +4,8 @@
 //! throttling switches entries off first. So frames are matched by stack pointer, called depth
 //! here. It falls as calls nest.
 
+mod ranges;
+
 use std::sync::Arc;
 
 use scorep_model::{CallPath, RegionId, Values};
@@ -18,6 +20,8 @@ pub enum FrameKind {
     Function(UseId),
     /// An adapter's region.
     Region,
+    /// A region that outlives the frames around it, until the program closes it.
+    Range,
     /// An adapter's region that the trace holds back, since it may be folded.
     Poll,
     /// Such a region once it has found nothing.
@@ -49,6 +53,10 @@ pub struct CallStack {
     frames: Vec<Frame>,
     /// The depth of the innermost frame.
     innermost: usize,
+    /// Frames that are off the stack for the moment, innermost first.
+    interrupted: Vec<Frame>,
+    /// Ranges that were closed under a frame which cannot be interrupted.
+    overdue: Vec<RegionId>,
     pub sites: SiteCache,
     pub tree: CallTree,
     pub tracer: Option<Tracer>,
@@ -61,7 +69,8 @@ impl CallStack {
 
     pub fn new(tree: CallTree, tracer: Option<Tracer>) -> Self {
         let (frames, sites, too_hot) = (Vec::new(), SiteCache::new(), Vec::new());
-        Self { frames, innermost: Self::EMPTY, sites, tree, tracer, too_hot }
+        let (interrupted, overdue) = (Vec::new(), Vec::new());
+        Self { frames, innermost: Self::EMPTY, interrupted, overdue, sites, tree, tracer, too_hot }
     }
 
     #[inline(always)]
@@ -82,13 +91,28 @@ impl CallStack {
     }
 
     #[inline(always)]
-    fn pop(&mut self, time: u64) {
-        let Some(frame) = self.frames.pop() else { return };
+    fn take_innermost(&mut self) -> Option<Frame> {
+        let frame = self.frames.pop()?;
         self.innermost = self.frames.last().map_or(Self::EMPTY, |caller| caller.depth);
+        Some(frame)
+    }
+
+    /// Only interrupts a range, so [`Self::resume`] must follow if there may be one.
+    #[inline(always)]
+    fn pop(&mut self, time: u64) {
+        match self.take_innermost() {
+            Some(frame) if frame.kind == FrameKind::Range => self.interrupt(frame, time),
+            Some(frame) => self.close(&frame, time),
+            None => {}
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, frame: &Frame, time: u64) {
         let ticks = time.saturating_sub(frame.start);
-        Self::close_in(&mut self.tree, &frame, ticks);
+        Self::close_in(&mut self.tree, frame, ticks);
         if let Some(tracer) = &mut self.tracer {
-            Self::leave_in(tracer, &frame, time);
+            Self::leave_in(tracer, frame, time);
         }
         if let FrameKind::Function(id) = frame.kind {
             self.add_heat(id, ticks);
@@ -129,6 +153,7 @@ impl CallStack {
             return false;
         }
         self.pop(time);
+        // A range has the depth of the frame around it, so it always leads here.
         if self.innermost <= depth {
             self.unwind_skipped(depth, time);
         }
@@ -140,6 +165,7 @@ impl CallStack {
         while self.innermost <= depth && !self.frames.is_empty() {
             self.pop(time);
         }
+        self.resume(time);
     }
 
     /// Closes the frame at `position` and those inside it.
@@ -147,9 +173,12 @@ impl CallStack {
         while self.frames.len() > position {
             self.pop(time);
         }
+        self.resume(time);
     }
 
     pub fn close_all(&mut self, time: u64) {
+        self.overdue.clear();
+        self.cut_ranges_from(0);
         self.close_from(0, time);
     }
 
@@ -187,7 +216,8 @@ impl CallStack {
 
     #[cold]
     fn is_inside_whole_of(&self, part: &Function) -> bool {
-        let caller = self.frames.last().and_then(|frame| self.function_of(frame));
+        let caller = self.frames.iter().rfind(|frame| frame.kind != FrameKind::Range);
+        let caller = caller.and_then(|frame| self.function_of(frame));
         caller.is_some_and(|caller| caller.linker_name == part.linker_name)
     }
 
@@ -237,6 +267,11 @@ impl CallStack {
             self.unwind(depth, time);
         }
         self.push(region, kind, depth.unwrap_or(self.innermost), time);
+        self.pin_all();
+    }
+
+    #[inline]
+    fn pin_all(&mut self) {
         for frame in self.frames.iter_mut().rev().take_while(|frame| !frame.is_pinned) {
             frame.is_pinned = true;
             if let FrameKind::Function(id) = frame.kind {
@@ -276,6 +311,9 @@ impl CallStack {
 
     pub fn leave_team(&mut self, kind: FrameKind, time: u64) {
         if let Some(position) = self.frames.iter().rposition(|frame| frame.kind == kind) {
+            if kind == FrameKind::JoinedTeam {
+                self.cut_ranges_from(position);
+            }
             self.close_from(position, time);
         }
     }

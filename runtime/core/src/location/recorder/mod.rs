@@ -1,5 +1,8 @@
 //! Applies one thread's events to its call stack and tree.
 
+mod ranges;
+
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,6 +27,8 @@ pub struct Recorder {
     /// `None` while no thread occupies the location.
     reader: Option<Reader>,
     stack: CallStack,
+    /// Events of ranges that returns may yet overtake, oldest first.
+    held: VecDeque<Slot>,
     signal_stack: SignalStack,
     /// The latest event's time. A handler's events may overtake the append that it interrupted.
     time: u64,
@@ -54,6 +59,7 @@ impl Recorder {
             kind,
             reader: None,
             stack: CallStack::new(tree, tracer),
+            held: VecDeque::new(),
             signal_stack: SignalStack::default(),
             time: session::start_time(),
             last_taken: None,
@@ -73,7 +79,7 @@ impl Recorder {
     /// Ends the calling thread's use of this location.
     pub fn detach(&mut self) -> ThreadKind {
         self.catch_up();
-        self.advance_to(clock::now());
+        self.advance_to_now();
         self.leave_joined_team();
         self.stack.close_all(self.time);
         self.stack.sites.release_memory();
@@ -97,6 +103,9 @@ impl Recorder {
         self.stack.tracer.iter_mut().for_each(Tracer::resume);
         self.signal_stack.begin_batch(on_own_thread);
         self.team_end = self.joined_team.as_ref().map_or(Team::RUNNING, Team::end);
+        if !self.held.is_empty() {
+            records = self.apply_first(records);
+        }
         loop {
             let mut rest = records.clone();
             let Some(slot) = rest.next_slot() else { break };
@@ -118,13 +127,17 @@ impl Recorder {
         self.show_stall(on_own_thread);
     }
 
-    /// Reads the slot anew, so that the loop above can keep its own in registers.
+    /// Reads the slot anew, so that the loop above can keep its own in registers. That loop knows
+    /// nothing of held events, so this goes on while there are any.
     #[inline(never)]
     fn apply_first(&mut self, mut records: Records) -> Records {
-        if let Some(slot) = records.next_slot() {
+        while let Some(slot) = records.next_slot() {
             // SAFETY: the slot is of the kind that has a payload.
             let payload = (slot.kind() == Kind::Payload).then(|| unsafe { records.payload() });
             self.apply(slot, payload);
+            if self.held.is_empty() {
+                break;
+            }
         }
         records
     }
@@ -158,7 +171,11 @@ impl Recorder {
     }
 
     #[inline(never)]
-    fn apply(&mut self, slot: Slot, payload: Option<Event>) {
+    fn apply(&mut self, mut slot: Slot, payload: Option<Event>) {
+        let event_time = slot.time;
+        if !self.held.is_empty() {
+            slot.time = self.make_way_for(slot);
+        }
         self.advance_to(slot.time);
         match slot.kind() {
             Kind::Entry => self.apply_entry(slot, Probe::Patchable),
@@ -187,6 +204,7 @@ impl Recorder {
             }
             Kind::Leave => self.stack.leave_region(slot.region(), self.time),
             Kind::LeaveFailedPoll => self.stack.leave_failed_poll(slot.region(), self.time),
+            Kind::BeginRange | Kind::EndRange => self.hold(slot, event_time),
             Kind::JoinTeam => {
                 // SAFETY: every slot is applied once.
                 self.join_team(unsafe { Team::take_from(slot) }, slot.subject() as u32)
@@ -197,6 +215,8 @@ impl Recorder {
             }
             Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event)),
         }
+        self.release_ready();
+        self.stack.end_overdue_ranges(self.time);
     }
 
     #[inline(always)]
@@ -225,6 +245,11 @@ impl Recorder {
             (Event::Record(record), Some(tracer)) => tracer.record(self.time, record),
             _ => {}
         }
+    }
+
+    fn advance_to_now(&mut self) {
+        self.release_held();
+        self.advance_to(clock::now());
     }
 
     #[inline(always)]
@@ -282,7 +307,7 @@ impl Recorder {
     /// Where the calling thread stands, whose stack pointer is `stack`.
     pub fn fork_point(&mut self, stack: usize) -> &'static ForkPoint {
         self.catch_up();
-        self.advance_to(clock::now());
+        self.advance_to_now();
         let depth = self.depth_of(stack);
         self.stack.unwind(depth, self.time);
         let known = self.fork_points.entry(self.stack.tree.current()).or_default();
@@ -334,7 +359,7 @@ impl Recorder {
     /// Hands over what was measured since the last call, from any thread.
     pub fn take_location(&mut self, on_own_thread: bool) -> Location {
         self.apply_published(on_own_thread);
-        self.advance_to(clock::now());
+        self.advance_to_now();
         let mut call_paths = self.stack.take_call_paths(self.time);
         let last_taken = self.last_taken.replace(self.time);
         if self.kind == ThreadKind::Main {

@@ -1,0 +1,101 @@
+//! Ranges on the call stack.
+//!
+//! A range need not nest with anything, but a call tree and a trace must. So a frame that is in
+//! the way of another's end is interrupted, and continues at once under what is left. Its last
+//! piece counts the visit; each of the others counts an interruption.
+
+use scorep_model::RegionId;
+
+use super::{CallStack, Frame, FrameKind};
+use crate::Event;
+use crate::metrics::INTERRUPTIONS;
+use crate::range::Flaw;
+
+impl CallStack {
+    /// Whether the range is open, with nothing but ranges inside it.
+    pub fn is_directly_in_range(&self, region: RegionId) -> bool {
+        let mut ranges = self.frames.iter().rev().take_while(|it| it.kind == FrameKind::Range);
+        ranges.any(|frame| frame.region == region)
+    }
+
+    fn position_of_range(&self, region: RegionId) -> Option<usize> {
+        self.frames.iter().rposition(|it| it.kind == FrameKind::Range && it.region == region)
+    }
+
+    pub fn depth_of_range(&self, region: RegionId) -> Option<usize> {
+        self.position_of_range(region).map(|position| self.frames[position].depth)
+    }
+
+    pub fn end_range(&mut self, region: RegionId, time: u64) {
+        if !self.try_end_range(region, time) {
+            Flaw::EndsLate.remark(region);
+            self.overdue.push(region);
+        }
+    }
+
+    fn try_end_range(&mut self, region: RegionId, time: u64) -> bool {
+        // One that is not open was cut short, and that has been said.
+        let Some(position) = self.position_of_range(region) else { return true };
+        // Tools would take the pieces of an MPI call or of a team for several.
+        let is_divisible =
+            |frame: &Frame| matches!(frame.kind, FrameKind::Function(_) | FrameKind::Range);
+        if !self.frames[position..].iter().all(is_divisible) {
+            return false;
+        }
+        while let Some(frame) = self.take_innermost() {
+            if self.frames.len() == position {
+                self.close(&frame, time);
+                break;
+            }
+            if frame.kind == FrameKind::Range {
+                Flaw::Overlaps.remark(frame.region);
+            }
+            self.interrupt(frame, time);
+        }
+        self.resume(time);
+        true
+    }
+
+    /// Ends the ranges whose end had to wait, if they need wait no longer.
+    #[inline]
+    pub fn end_overdue_ranges(&mut self, time: u64) {
+        if !self.overdue.is_empty() {
+            let mut overdue = std::mem::take(&mut self.overdue);
+            overdue.retain(|&region| !self.try_end_range(region, time));
+            self.overdue = overdue;
+        }
+    }
+
+    /// `frame` is already off the stack. [`Self::resume`] must follow.
+    #[cold]
+    pub(super) fn interrupt(&mut self, frame: Frame, time: u64) {
+        if let Event::Amount { metric, bits } = INTERRUPTIONS.amount(1) {
+            self.tree.add_amount(metric, bits);
+        }
+        self.tree.interrupt(time.saturating_sub(frame.start));
+        self.tracer.iter_mut().for_each(|tracer| tracer.leave(time, frame.region));
+        self.interrupted.push(frame);
+    }
+
+    #[inline]
+    pub(super) fn resume(&mut self, time: u64) {
+        while let Some(Frame { region, kind, depth, .. }) = self.interrupted.pop() {
+            let depth = if kind == FrameKind::Range { self.innermost } else { depth };
+            self.push(region, kind, depth, time);
+            self.pin_all();
+        }
+    }
+
+    /// Keeps the ranges from `position` on from outliving the frames around them.
+    pub(super) fn cut_ranges_from(&mut self, position: usize) {
+        for frame in self.frames[position..].iter_mut().filter(|it| it.kind == FrameKind::Range) {
+            frame.kind = FrameKind::Region;
+            Flaw::NeverEnds.remark(frame.region);
+        }
+    }
+
+    pub fn remark_open_ranges(&self) {
+        let ranges = self.frames.iter().filter(|frame| frame.kind == FrameKind::Range);
+        ranges.for_each(|frame| Flaw::NeverEnds.remark(frame.region));
+    }
+}

@@ -1,0 +1,79 @@
+//! Ranges: regions that the program may open in one function and close in another.
+
+use scorep_model::{Name, RegionId};
+
+use crate::containment::is_inside;
+use crate::location::Location;
+use crate::log::{Kind, Slot};
+use crate::{Thread, contain, regions, remark};
+
+/// The program's stack pointer just before it called an adapter. Frames below it are dead.
+/// [`crate::with_caller_stack`] makes one.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct CallerStack(usize);
+
+/// The thread on which a range began.
+#[derive(Clone, Copy)]
+pub struct RangeOwner(&'static Location);
+
+impl RangeOwner {
+    /// Differs between threads that are alive together.
+    pub fn number(self) -> u32 {
+        self.0.index
+    }
+}
+
+impl Thread {
+    /// Opens a range. If the calling function returns first, the range goes on under its caller.
+    #[inline(always)]
+    pub fn begin_range(self, region: RegionId, stack: CallerStack) {
+        self.append(Slot::new(Kind::BeginRange, region.index(), stack.0));
+    }
+
+    /// Closes the calling thread's innermost range of `region`.
+    #[inline(always)]
+    pub fn end_range(self, region: RegionId, stack: CallerStack) {
+        self.append(Slot::new(Kind::EndRange, region.index(), stack.0));
+    }
+
+    pub fn range_owner(self) -> RangeOwner {
+        RangeOwner(self.log().location)
+    }
+
+    /// Like [`Self::end_range`], for a range that may have begun on another thread.
+    pub fn end_range_of(self, owner: RangeOwner, region: RegionId, stack: CallerStack) {
+        if owner.number() == self.range_owner().number() {
+            self.end_range(region, stack);
+        } else if !is_inside() {
+            contain(|| owner.0.lock().end_range_from_outside(region));
+        }
+    }
+}
+
+/// What keeps a range from being shown as the program made it.
+#[derive(Clone, Copy)]
+pub(crate) enum Flaw {
+    Overlaps,
+    EndsLate,
+    NeverEnds,
+}
+
+impl Flaw {
+    #[cold]
+    pub fn remark(self, region: RegionId) {
+        let text = match self {
+            Self::Overlaps => "ranges that outlast the range around them are shown in pieces",
+            Self::EndsLate => {
+                "ranges that were closed inside a parallel region or library call last to its end"
+            }
+            Self::NeverEnds => {
+                "ranges were still open at the end of their thread or parallel region, and end there"
+            }
+        };
+        match regions::get(region).name {
+            Name::Given(name) | Name::Function { name, .. } => remark(text, Some(&name)),
+            Name::Symbol(_) | Name::Construct(_) => remark(text, None),
+        }
+    }
+}
