@@ -97,8 +97,17 @@ impl Communicator {
     }
 }
 
-pub fn forget(handle: Handle) -> Option<Communicator> {
-    lock(&KNOWN).remove(&handle)
+/// What the trace calls `handle`, without asking MPI.
+pub fn known_id(handle: Handle) -> Option<CommRef> {
+    Some(lock(&KNOWN).get(&handle)?.traced?.id)
+}
+
+/// Keeps the entry if it has another id by now: MPI has given the handle to another thread.
+pub fn forget(handle: Handle, id: Option<CommRef>) {
+    let mut known = lock(&KNOWN);
+    if known.get(&handle).is_some_and(|it| it.traced.map(|traced| traced.id) == id) {
+        known.remove(&handle);
+    }
 }
 
 fn members(mpi: &Library, handle: Handle, is_inter: bool) -> Option<Members> {

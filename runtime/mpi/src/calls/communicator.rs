@@ -32,9 +32,15 @@ fn add(
     Communicator::add(call.mpi, handle, model, parent, "", key)?.traced
 }
 
+/// The thread that freed the handle's former communicator may not have forgotten it yet.
+fn forget_former(call: &Call, position: usize) {
+    let handle = call.handle_in(position, 0);
+    communicators::forget(handle, communicators::known_id(handle));
+}
+
 pub fn create(call: &Call, origin: Origin, position: usize) -> Code {
     if !trace::is_on() {
-        return call.forward();
+        return call.on_success(|| forget_former(call, position));
     }
     call.on_success(|| {
         let first = || Communicator::traced(call.mpi, call.handle(0));
@@ -55,6 +61,7 @@ pub fn create(call: &Call, origin: Origin, position: usize) -> Code {
 /// The handle is there at once, but MPI must not be asked about it before the request completes.
 pub fn duplicate_later(call: &Call, position: usize) -> Code {
     call.on_success(|| {
+        forget_former(call, position);
         let parent = Communicator::traced(call.mpi, call.handle(0));
         let made = parent.and_then(|_| add(call, position, call.handle(0), parent, String::new()));
         let traced = parent.filter(|_| call.is_traced()).map(|it| (creation(it.id), next_id()));
@@ -65,10 +72,12 @@ pub fn duplicate_later(call: &Call, position: usize) -> Code {
 }
 
 pub fn free(call: &Call) -> Code {
-    // Before the call, since MPI may then give the handle to another thread.
-    let traced = communicators::forget(call.handle_in(0, 0)).and_then(|it| it.traced);
+    let handle = call.handle_in(0, 0);
+    let id = communicators::known_id(handle);
     call.on_success(|| {
-        let Some(Traced { id: comm, .. }) = traced else { return };
+        // Only now, since the callbacks of its attributes may still have used it.
+        communicators::forget(handle, id);
+        let Some(comm) = id else { return };
         call.note(Record::MpiCollectiveBegin {});
         call.record(Record::CommDestroy { comm });
         call.note(destruction(comm).end(Volume::default()));

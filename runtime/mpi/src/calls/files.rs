@@ -76,7 +76,10 @@ pub fn open(call: &Call) -> Code {
     call.on_success(|| {
         let traced = call.is_traced().then(|| Communicator::traced(call.mpi, call.handle(0)));
         let define = |communicator| {
-            let (key, path) = (keys::next(("file", communicator)), path(call, 1));
+            let path = path(call, 1);
+            // `MPI_COMM_SELF` has one key on all processes, yet each opens a file of its own.
+            let own = (call.handle(0) == call.mpi.handles.comm_self).then_some(&path);
+            let key = keys::next(("file", communicator, own));
             trace::define(Definition::FileHandle(FileHandle { key, communicator, path }))
         };
         let Some(id) = traced.flatten().and_then(|it| contain(|| define(it.key))) else { return };

@@ -98,24 +98,21 @@ fn send_to(call: &mut Call, message: (Address, i64, Form), request: usize) -> Co
 #[inline]
 pub fn receive(call: &mut Call, form: Form) -> Code {
     match form {
-        Form::Blocking => receive_now(call, 6, |call| PLAIN.incoming(call, form)),
+        Form::Blocking => receive_now(call, 6, PLAIN.incoming(call, form)),
         _ => receive_later(call, PLAIN, form, 6),
     }
 }
 
+/// `incoming` is looked up first, since another thread may free the communicator meanwhile.
 #[inline]
-fn receive_now(
-    call: &mut Call,
-    status: usize,
-    incoming: impl FnOnce(&Call) -> Option<Incoming>,
-) -> Code {
+fn receive_now(call: &mut Call, status: usize, incoming: Option<Incoming>) -> Code {
     let mut room = [Room::default()];
     let status = Status::of(call, status, || &mut room);
     let code = call.forward();
     if code != SUCCESS {
         trace::note_lost_events();
     } else if call.is_recorded() {
-        record_arrival(call, incoming(call), status);
+        record_arrival(call, incoming, status);
     }
     code
 }
@@ -138,7 +135,7 @@ pub fn send_receive(call: &mut Call, form: Form, replaces: bool) -> Code {
     let (source, last) = (Address { peer, communicator: peer + 2 }, peer + 3);
     let message = (Address { peer: 3, ..source }, call.count(1), form);
     let (code, outgoing) = sending(call, message, |call| match form {
-        Form::Blocking => receive_now(call, last, |call| source.incoming(call, form)),
+        Form::Blocking => receive_now(call, last, source.incoming(call, form)),
         _ => call.forward(),
     });
     if code == SUCCESS && form != Form::Blocking {
@@ -183,10 +180,12 @@ pub fn matched_receive(call: &mut Call, form: Form) -> Code {
     let comm = trace::is_on().then(|| lock(&MATCHED).remove(&call.handle_in(3, 0))).flatten();
     let incoming =
         comm.map(|comm| Incoming { comm, request: (form != Form::Blocking).then(next_id) });
-    match form {
-        Form::Blocking => receive_now(call, 4, |_| incoming),
-        _ => call.on_success(|| super::begin_request(call, 4, Operation::Receive(incoming), form)),
+    if form == Form::Blocking {
+        return receive_now(call, 4, incoming);
     }
+    let operation =
+        if call.is_recorded() { Operation::Receive(incoming) } else { Operation::Other };
+    call.on_success(|| super::begin_request(call, 4, operation, form))
 }
 
 pub fn poll(call: &mut Call, flag: usize) -> Code {
