@@ -40,9 +40,11 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     let name = start.arguments.last().unwrap_or(&start.program).clone();
     let mut arguments = arguments::parse_for(&name, words)?;
     if !is_instrumented(&arguments) {
-        return Ok(Plan::unchanged(command.clone(), "nothing to instrument"));
+        let unchanged = Plan::unchanged(command.clone(), "nothing to instrument");
+        return Ok(Plan { notes: arguments.notes, ..unchanged });
     }
     let mut plan = Plan { notes: options.notes.clone(), ..Plan::new(command.clone()) };
+    plan.notes.extend_from_slice(&arguments.notes);
 
     let first = start.arguments.len();
     start.arguments.extend_from_slice(&arguments.selectors);

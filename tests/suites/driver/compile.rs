@@ -138,6 +138,17 @@ fn response_files_are_read_and_passed_on() {
 }
 
 #[test]
+fn a_response_file_that_is_a_pipe_reaches_the_compiler_and_draws_a_note() {
+    let project = Project::new();
+    for (flags, product) in [("-c", "app.o"), ("-o app", "app")] {
+        project.script("build", &format!("echo app.c | scorep clang {flags} @/dev/stdin"));
+        let (_, stderr) = succeed(&mut project.command("sh build"));
+        assert_has(&stderr, "'/dev/stdin' is a pipe");
+        assert!(project.path(product).exists());
+    }
+}
+
+#[test]
 fn precompiled_headers_fit_the_sources() {
     let project = Project::new();
     project.write("all.h", "#include <stdio.h>\n");

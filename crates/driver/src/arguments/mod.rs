@@ -64,11 +64,14 @@ pub(crate) struct Arguments {
     pub glued: usize,
     /// The index of the argument after which only inputs may follow.
     pub end_of_flags: Option<usize>,
+    /// About arguments that cannot be looked into.
+    pub notes: Vec<String>,
 }
 
 pub(crate) fn parse(arguments: &[OsString]) -> Result<Arguments, Error> {
     let mut parser = Parser::default();
     let words = response::expand(arguments)?;
+    parser.found.notes.extend(words.iter().filter_map(|(_, word)| response::note_if_piped(word)));
     let mut words = words.iter().map(|(origin, word)| (*origin, word.as_os_str()));
     while let Some((origin, word)) = words.next() {
         if parser.found.end_of_flags.is_some() || word == "-" || !is_flag(word) {

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use crate::Error;
@@ -54,6 +55,17 @@ impl Files {
         // The compiler will report a file that cannot be read.
         Ok(Some(split(&fs::read(path).unwrap_or_default())))
     }
+}
+
+/// What the user should know if `word` is a response file that [`expand`] has left unread.
+pub(super) fn note_if_piped(word: &OsStr) -> Option<String> {
+    let path = Path::new(OsStr::from_bytes(word.as_bytes().strip_prefix(b"@")?));
+    fs::metadata(path).ok().filter(|it| it.file_type().is_fifo())?;
+    Some(format!(
+        "the response file '{}' is a pipe, which only the compiler can read, so sources named \
+         there may get no probes; write it to a regular file",
+        path.display()
+    ))
 }
 
 /// Splits as GCC and Clang do. Unlike in a shell, a backslash escapes within any quotes, `#` starts
