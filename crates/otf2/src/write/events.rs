@@ -98,10 +98,32 @@ impl<S: Sink, B: AsRef<[u8]> + AsMut<[u8]>> EventWriter<S, B> {
         self.enter_or_leave(Event::Leave { region }.number(), time, region);
     }
 
-    /// The general encoding, done in three stores.
+    /// An [`enter`](Self::enter) and its [`leave`](Self::leave), at less cost than the two.
+    #[inline(always)]
+    pub fn visit(&mut self, start: u64, end: u64, region: RegionRef) {
+        let Position { used, time, events, .. } = self.position;
+        let rest = self.buffer.as_mut().get_mut(used..);
+        let Some(room) = rest.and_then(|rest| rest.first_chunk_mut::<{ 2 * ROOM }>()) else {
+            return self.visit_near_chunk_end(start, end, region);
+        };
+        let entered = time.max(start);
+        let first = put_short(room, Event::Enter { region }.number(), time, start, region);
+        let second =
+            put_short(&mut room[first..], Event::Leave { region }.number(), entered, end, region);
+        self.position.used = used + first + second;
+        self.position.time = entered.max(end);
+        self.position.events = events + 2;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn visit_near_chunk_end(&mut self, start: u64, end: u64, region: RegionRef) {
+        self.enter(start, region);
+        self.leave(end, region);
+    }
+
     #[inline(always)]
     fn enter_or_leave(&mut self, number: u8, time: u64, region: RegionRef) {
-        const ROOM: usize = 24;
         let room = loop {
             let rest = self.buffer.as_mut().get_mut(self.position.used..);
             match rest.and_then(|rest| rest.first_chunk_mut::<ROOM>()) {
@@ -110,17 +132,9 @@ impl<S: Sink, B: AsRef<[u8]> + AsMut<[u8]>> EventWriter<S, B> {
             }
         };
         let position = &mut self.position;
-        room[0] = wire::TIMESTAMP;
-        room[1..wire::TIMESTAMP_LEN].copy_from_slice(&time.to_le_bytes());
-        // If the time is not new, the record overwrites it.
-        let start = if time > position.time { wire::TIMESTAMP_LEN } else { 0 };
-        let id = u64::from(region.0);
-        let id_len = u64::from((id << 8 | 0xff).ilog2() / 8);
-        let record = u64::from(number) | id_len << 8 | id << 16;
-        room[start..start + 8].copy_from_slice(&record.to_le_bytes());
+        position.used += put_short(room, number, position.time, time, region);
         position.time = position.time.max(time);
         position.events += 1;
-        position.used += start + 2 + id_len as usize;
     }
 
     /// Only events with a list can be too large.
@@ -215,6 +229,23 @@ impl<S: Sink, B: AsRef<[u8]> + AsMut<[u8]>> EventWriter<S, B> {
     }
 }
 
+/// What [`put_short`] may overwrite, and the end of the chunk or file behind it.
+const ROOM: usize = 24;
+
+/// The general encoding of an `Enter` or a `Leave`, done in three stores. Returns its length.
+#[inline(always)]
+fn put_short(room: &mut [u8], number: u8, last_time: u64, time: u64, region: RegionRef) -> usize {
+    room[0] = wire::TIMESTAMP;
+    room[1..wire::TIMESTAMP_LEN].copy_from_slice(&time.to_le_bytes());
+    // If the time is not new, the record overwrites it.
+    let start = if time > last_time { wire::TIMESTAMP_LEN } else { 0 };
+    let id = u64::from(region.0);
+    let id_len = u64::from((id << 8 | 0xff).ilog2() / 8);
+    let record = u64::from(number) | id_len << 8 | id << 16;
+    room[start..start + 8].copy_from_slice(&record.to_le_bytes());
+    start + 2 + id_len as usize
+}
+
 fn complete(chunk: &[u8], position: Position, sink: &mut impl Sink) -> Written {
     // A chunk of libotf2's may have room for the trailer's first byte only.
     let trailer = &wire::TRAILER[..wire::TRAILER.len().min(chunk.len() - position.used)];
@@ -224,4 +255,25 @@ fn complete(chunk: &[u8], position: Position, sink: &mut impl Sink) -> Written {
         end += piece.len() as u64;
     }
     Written { events: position.events, last_time: position.time, bytes: end }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_visit_has_the_bytes_of_its_two_events() {
+        let chunk = ChunkSize::new(1 << 18).unwrap();
+        let [mut whole, mut halves] = [(); 2].map(|()| EventWriter::new(Vec::new(), chunk));
+        // Ids of every length, and times that rise, stay and fall, over several chunks.
+        for step in 0..100_000_u64 {
+            let region = RegionRef((0x8000_0000_u64 >> (step % 33)) as u32);
+            let (start, end) = (2 * step + step % 5, 2 * step + step % 7);
+            whole.visit(start, end, region);
+            halves.enter(start, region);
+            halves.leave(end, region);
+        }
+        assert_eq!(whole.finish(), halves.finish());
+        assert!(whole.sink().len() > 3 * chunk.bytes() && whole.sink() == halves.sink());
+    }
 }

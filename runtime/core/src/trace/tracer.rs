@@ -99,6 +99,12 @@ impl Tracer {
         self.writer.leave(time, RegionRef(region.0));
     }
 
+    #[inline(always)]
+    pub fn visit(&mut self, start: u64, end: u64, region: RegionId) {
+        self.release_polls();
+        self.writer.visit(start, end, RegionRef(region.0));
+    }
+
     pub fn enter_poll(&mut self, time: u64, region: RegionId) {
         if self.polls.is_open() {
             self.write_polls();

@@ -207,8 +207,7 @@ impl CallStack {
         }
         self.tree.visit(function.region, end - start);
         if let Some(tracer) = &mut self.tracer {
-            tracer.enter(start, function.region);
-            tracer.leave(end, function.region);
+            tracer.visit(start, end, function.region);
         }
         self.add_heat(id, end - start);
         true
