@@ -4,6 +4,7 @@
 
 mod bench;
 mod demo;
+mod fuzz;
 mod test;
 
 use std::path::PathBuf;
@@ -21,6 +22,8 @@ enum Task {
     Test,
     /// Measure our overhead beside the plain build and other tools
     Bench(bench::Options),
+    /// Feed our parsers with mutated input, under a limit of 1 GiB each
+    Fuzz(fuzz::Options),
     /// Build a release and install it: bin, lib, include and share
     Install {
         #[arg(long, value_name = "DIR")]
@@ -37,6 +40,7 @@ fn main() -> Result<()> {
         Task::Demo => demo::run(),
         Task::Test => test::run(),
         Task::Bench(options) => bench::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Install { prefix } => {
             let installation = Installation::create(&prefix, Profile::Release)?;
             println!("installed; add {} to PATH", installation.prefix.join("bin").display());

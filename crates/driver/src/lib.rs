@@ -26,3 +26,8 @@ pub use error::Error;
 pub use invocation::Invocation;
 pub use paradigm::Paradigm;
 pub use plan::{Plan, plan};
+
+/// Reads a compiler's arguments and their response files as [`plan`] does, and runs nothing.
+pub fn check_arguments(compiler: &str, words: &[std::ffi::OsString]) -> Result<(), Error> {
+    arguments::parse_for(compiler.as_ref(), words).map(drop)
+}
