@@ -6,6 +6,7 @@
 pub mod checkout;
 mod conda;
 pub mod cuda;
+pub mod cupti;
 pub mod dist;
 pub mod gpu_suite;
 pub mod install;

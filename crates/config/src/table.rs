@@ -83,6 +83,13 @@ settings! {
         => mpi_roll_call: u64;
     ENABLE_TRACING: Switch = "false", Active,
         "Write an OTF2 trace." => enable_tracing: bool;
+    CUDA_ENABLE: CUDA = "yes", Active, "What to record of CUDA." => cuda_enable: Set;
+    CUPTI_LIBRARY: Path = "", Active,
+        "The CUPTI to load. Empty: that of the program's toolkit, `CUDA_HOME` or the loader's path."
+        => cupti_library: Option<PathBuf>;
+    CUDA_SAVE_BUFFERS: Path = "", Active,
+        "A directory in which each process also saves CUPTI's raw records."
+        => cuda_save_buffers: Option<PathBuf>;
     ENABLE_UNWINDING: Switch = "false", Missing("unwinding and sampling"),
         "Find call paths by unwinding the stack.";
     SAMPLING_EVENTS: Text = "perf_cycles@10000000", Missing("sampling"),
@@ -109,7 +116,6 @@ settings! {
     SHMEM_MEMORY_RECORDING: Switch = "false", Missing("memory recording"),
         "Track SHMEM allocations.";
     IO_POSIX: Switch = "false", Missing("I/O recording"), "Record POSIX and C library I/O.";
-    CUDA_ENABLE: CUDA = "yes", Missing("CUDA"), "What to record of CUDA.";
     HIP_ENABLE: HIP = "yes", Missing("HIP"), "What to record of HIP.";
     OPENACC_ENABLE: OPENACC = "no", Active, "What to record of OpenACC." => openacc_enable: Set;
     OPENCL_ENABLE: OPENCL = "no", Missing("OpenCL"), "What to record of OpenCL.";

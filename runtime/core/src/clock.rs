@@ -20,10 +20,26 @@ pub fn now() -> u64 {
 }
 
 fn system_nanoseconds() -> u64 {
+    nanoseconds(SYSTEM_CLOCK.load(Relaxed))
+}
+
+/// Reads a clock that every system has.
+pub fn nanoseconds(clock: libc::clockid_t) -> u64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a local. The clock always exists, so `errno` stays.
-    unsafe { libc::clock_gettime(SYSTEM_CLOCK.load(Relaxed), &mut time) };
+    unsafe { libc::clock_gettime(clock, &mut time) };
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+/// One moment on our clock and on `other`: the tightest of a few readings, as any one may be
+/// interrupted.
+pub fn beside(other: impl Fn() -> u64) -> (u64, u64) {
+    let reading = || {
+        let (before, time, after) = (now(), other(), now());
+        let gap = after.saturating_sub(before);
+        (gap, (before + gap / 2, time))
+    };
+    reading().min(reading()).min(reading()).1
 }
 
 /// Equal in processes that read the very same clock.
@@ -52,15 +68,9 @@ impl Origin {
         Self::read()
     }
 
-    /// Takes the tightest of a few readings, as any one may be interrupted.
     fn read() -> Self {
-        let reading = || {
-            let (before, nanoseconds, after) = (now(), system_nanoseconds(), now());
-            let gap = after.saturating_sub(before);
-            (gap, Self { ticks: before + gap / 2, nanoseconds })
-        };
-        let readings = [reading(), reading(), reading()];
-        readings.into_iter().min_by_key(|&(gap, _)| gap).unwrap_or(readings[0]).1
+        let (ticks, nanoseconds) = beside(system_nanoseconds);
+        Self { ticks, nanoseconds }
     }
 
     pub fn ticks_per_second(self) -> f64 {

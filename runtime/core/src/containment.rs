@@ -57,6 +57,7 @@ impl Drop for Inside {
 pub struct SignalsBlocked(libc::sigset_t);
 
 impl SignalsBlocked {
+    #[expect(clippy::new_without_default, reason = "making a guard has an effect")]
     pub fn new() -> Self {
         let (mut all, mut previous) = (MaybeUninit::uninit(), MaybeUninit::zeroed());
         // SAFETY: `sigfillset` initialises the one set, and zeros are a valid other.
@@ -82,6 +83,7 @@ pub struct WriteSignalsOff {
 }
 
 impl WriteSignalsOff {
+    #[expect(clippy::new_without_default, reason = "making a guard has an effect")]
     pub fn new() -> Self {
         // SAFETY: zeros are an empty set, and all pointers are to locals.
         unsafe {

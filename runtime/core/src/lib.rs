@@ -32,7 +32,7 @@ pub mod trace;
 mod variants;
 
 pub use caller::Caller;
-pub use containment::contain;
+pub use containment::{SignalsBlocked, WriteSignalsOff, contain};
 pub use event::{Event, Record};
 pub use heap::Heap;
 pub use job::{StartupFailed, finish_job, finish_process, join_job, leave_job, meeting_place};
@@ -40,12 +40,12 @@ pub use locks::LockModel;
 pub use messages::{remark, warn};
 pub use range::{CallerStack, RangeOwner};
 pub use regions::StaticRegion;
-pub use session::{settings, start};
+pub use session::{is_measured_process, is_running, settings, start};
 pub use snapshot::before_results;
 pub use team::{Construct, Team};
 pub use thread::{PortableProbe, Thread, record_probe_slowly};
 
 /// Locks a mutex that a contained panic may have poisoned: partial results beat none.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

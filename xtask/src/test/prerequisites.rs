@@ -50,6 +50,7 @@ pub fn install_missing() -> Result<()> {
         eprintln!("warning: {}", xtask::mpi::NO_MICROMAMBA);
     }
     xtask::cuda::toolkit()?;
+    xtask::cupti::RELEASES.iter().try_for_each(|release| release.install().map(drop))?;
     install(RUSTUP, "rustup", |components| {
         process::announce(Command::new("rustup").args(["component", "add"]).args(components))
     })
