@@ -76,6 +76,9 @@ settings! {
     PROFILING_MAX_CALLPATH_DEPTH: Number = "100", Active,
         "Calls nested deeper than this are folded into one node."
         => profiling_max_callpath_depth: u64;
+    PROFILING_MAX_CALLPATHS: Number = "250000", Active,
+        "Once a thread has this many call paths, calls on new ones are folded."
+        => profiling_max_callpaths: u64;
     MPI_ENABLE_GROUPS: MPI_GROUPS = "default", Active,
         "The groups of MPI calls to record." => mpi_enable_groups: Set;
     MPI_ROLL_CALL: Number = "10", Active,

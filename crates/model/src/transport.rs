@@ -13,6 +13,8 @@ pub trait Transport {
     fn size(&self) -> u32;
     fn send(&mut self, to: u32, message: &[u8]) -> Result<(), TransportError>;
     fn receive(&mut self, from: u32) -> Result<Vec<u8>, TransportError>;
+    /// Leaves the steps that all ranks take together. Their receives then fail instead of waiting.
+    fn give_up(&mut self) {}
 }
 
 /// The job of a single process.

@@ -44,6 +44,10 @@ pub fn classify(symbol: &str) -> (&str, SymbolKind) {
     if symbol.starts_with('.') || is_entry_body(symbol) {
         return (symbol, SymbolKind::Glue);
     }
+    if let Some(coroutine) = coroutine_of(symbol) {
+        let is_cold = symbol.split('.').any(|word| word == "cold");
+        return (coroutine, if is_cold { SymbolKind::Glue } else { SymbolKind::Function });
+    }
     let own_dots_end = end_of_own_dots(symbol);
     let end = symbol[own_dots_end..].find('.').map_or(symbol.len(), |dot| own_dots_end + dot);
     let (name, suffix) = symbol.split_at(end);
@@ -60,6 +64,16 @@ pub fn classify(symbol: &str) -> (&str, SymbolKind) {
         SymbolKind::Function
     };
     (name, kind)
+}
+
+/// GCC's pieces of a coroutine take a pointer to the type `<the coroutine's symbol>.Frame`.
+fn coroutine_of(symbol: &str) -> Option<&str> {
+    const FRAME: &str = ".Frame";
+    let (before, _) = symbol.split_once(FRAME)?;
+    let mut candidates = before.match_indices("_Z").map(|(at, _)| before.split_at(at));
+    candidates.find_map(|(start, name)| {
+        start.ends_with(&(name.len() + FRAME.len()).to_string()).then_some(name)
+    })
 }
 
 /// gfortran puts the body of a routine with `ENTRY` statements in `master.<n>.<routine>`.
@@ -113,6 +127,9 @@ mod tests {
             ("master.0", "master", Function),
             ("master.0.isra.0", "master", Function),
             (&format!("{rust}.llvm.77"), rust, Function),
+            ("_Z5counti.resume", "_Z5counti", Function),
+            ("_Z5countPZ5countiE15_Z5counti.Frame.actor", "_Z5counti", Function),
+            ("_Z5countPZ5countiE15_Z5counti.Frame.actor.cold", "_Z5counti", Glue),
             ("foo.part.0.constprop.0", "foo", Part),
             ("foo.part.0.cold", "foo", Glue),
             ("foo._omp_fn.1.lto_priv.0", "foo", Glue),

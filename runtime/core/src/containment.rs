@@ -78,8 +78,10 @@ impl Drop for SignalsBlocked {
 
 /// Makes our writes to a closed pipe, or past `ulimit -f`, fail instead of killing the program.
 pub struct WriteSignalsOff {
-    /// Those of the two signals that the program had not blocked itself.
-    blocked: libc::sigset_t,
+    previous_mask: libc::sigset_t,
+    /// Those of the two signals that were not already waiting for the program.
+    ours: libc::sigset_t,
+    _cancellation: CancellationOff,
 }
 
 impl WriteSignalsOff {
@@ -87,15 +89,15 @@ impl WriteSignalsOff {
     pub fn new() -> Self {
         // SAFETY: zeros are an empty set, and all pointers are to locals.
         unsafe {
-            let (mut blocked, mut previous) = (std::mem::zeroed(), std::mem::zeroed());
-            libc::pthread_sigmask(libc::SIG_BLOCK, std::ptr::null(), &mut previous);
+            let [mut ours, mut pending, mut previous_mask] = std::mem::zeroed();
+            libc::sigpending(&mut pending);
             for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
-                if libc::sigismember(&previous, signal) == 0 {
-                    libc::sigaddset(&mut blocked, signal);
+                if libc::sigismember(&pending, signal) == 0 {
+                    libc::sigaddset(&mut ours, signal);
                 }
             }
-            libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, std::ptr::null_mut());
-            Self { blocked }
+            libc::pthread_sigmask(libc::SIG_BLOCK, &ours, &mut previous_mask);
+            Self { previous_mask, ours, _cancellation: CancellationOff::new() }
         }
     }
 }
@@ -105,9 +107,53 @@ impl Drop for WriteSignalsOff {
         let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
         // SAFETY: the pointers are to our own values.
         unsafe {
-            while libc::sigtimedwait(&self.blocked, std::ptr::null_mut(), &at_once) > 0 {}
-            libc::pthread_sigmask(libc::SIG_UNBLOCK, &self.blocked, std::ptr::null_mut());
+            while libc::sigtimedwait(&self.ours, std::ptr::null_mut(), &at_once) > 0 {}
+            libc::pthread_sigmask(libc::SIG_SETMASK, &self.previous_mask, std::ptr::null_mut());
         }
+    }
+}
+
+/// Lifts the soft limit on file descriptors for a while, if the program has used them all up.
+pub struct SpareDescriptors(libc::rlimit);
+
+impl SpareDescriptors {
+    pub fn if_needed() -> Option<Self> {
+        std::fs::File::open("/").err().filter(|it| it.raw_os_error() == Some(libc::EMFILE))?;
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the pointers are to locals.
+        let is_lifted = unsafe {
+            libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0
+                && limit.rlim_cur < limit.rlim_max
+                && libc::setrlimit(
+                    libc::RLIMIT_NOFILE,
+                    &libc::rlimit { rlim_cur: limit.rlim_max, ..limit },
+                ) == 0
+        };
+        is_lifted.then(|| Self(limit))
+    }
+}
+
+impl Drop for SpareDescriptors {
+    fn drop(&mut self) {
+        // SAFETY: the pointer is to our own field.
+        unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &self.0) };
+    }
+}
+
+/// Optimised comparisons of enums read unused bytes, which Valgrind would report as the program's
+/// faults.
+pub struct ValgrindSilent(());
+
+impl ValgrindSilent {
+    pub fn new() -> Self {
+        arch::set_valgrind_silent(true);
+        Self(())
+    }
+}
+
+impl Drop for ValgrindSilent {
+    fn drop(&mut self) {
+        arch::set_valgrind_silent(false);
     }
 }
 

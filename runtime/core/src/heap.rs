@@ -6,17 +6,18 @@ use std::sync::Mutex;
 use dlmalloc::Dlmalloc;
 
 use crate::containment::Inside;
+use crate::memory::Pages;
 
 /// An allocator on `mmap` alone. A batch may run in a signal handler that interrupted `malloc`,
 /// or inside a program's own instrumented `malloc`, and would deadlock by calling it.
-pub struct Heap(Mutex<Dlmalloc>);
+pub struct Heap(Mutex<Dlmalloc<Pages>>);
 
 impl Heap {
     pub const fn new() -> Self {
-        Self(Mutex::new(Dlmalloc::new()))
+        Self(Mutex::new(Dlmalloc::new_with_allocator(Pages)))
     }
 
-    fn with<R>(&self, work: impl FnOnce(&mut Dlmalloc) -> R) -> R {
+    fn with<R>(&self, work: impl FnOnce(&mut Dlmalloc<Pages>) -> R) -> R {
         let _inside = Inside::enter();
         work(&mut crate::lock(&self.0))
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use scorep_config::Settings;
 use scorep_model::{Alone, Transport};
 
-use crate::containment::{CancellationOff, WriteSignalsOff};
+use crate::containment::{CancellationOff, SpareDescriptors, ValgrindSilent, WriteSignalsOff};
 use crate::experiment::Experiment;
 use crate::log::Muted;
 use crate::results::Results;
@@ -32,20 +32,22 @@ static STAGE: Mutex<Stage> = Mutex::new(Stage::Idle);
 #[derive(Debug)]
 pub struct StartupFailed;
 
-/// Moves from one stage to the next, out of the program's sight.
-fn advance(step: impl FnOnce(Stage, &'static Settings, &Muted) -> Stage) {
+/// Moves from one stage to the next, out of the program's sight. False after a panic.
+fn advance(step: impl FnOnce(Stage, &'static Settings, &Muted) -> Stage) -> bool {
     let Some(settings) = session::settings().filter(|_| session::is_measured_process()) else {
-        return;
+        return true;
     };
     let muted = Muted::new();
     let _cancellation = CancellationOff::new();
     contain(|| {
-        let _signals = WriteSignalsOff::new();
+        let (_signals, _descriptors) = (WriteSignalsOff::new(), SpareDescriptors::if_needed());
+        let _valgrind = ValgrindSilent::new();
         // Not locked during the step: a signal handler or an MPI error may call `exit` within it.
         let stage = std::mem::replace(&mut *lock(&STAGE), Stage::Idle);
         let next = step(stage, settings, &muted);
         *lock(&STAGE) = next;
-    });
+    })
+    .is_some()
 }
 
 pub fn begin(settings: &Settings) -> Result<(), String> {
@@ -95,7 +97,7 @@ pub fn leave_job() {
 pub fn join_job(transport: &mut dyn Transport, world_rank: u32) -> Result<(), StartupFailed> {
     const FAILED: &[u8] = b"\0";
     let mut outcome = Ok(());
-    advance(|stage, settings, _| {
+    let is_done = advance(|stage, settings, _| {
         let rank = transport.rank();
         let created = match stage {
             Stage::AwaitingMpi(start_directory) if rank == 0 => create(settings, &start_directory),
@@ -122,18 +124,24 @@ pub fn join_job(transport: &mut dyn Transport, world_rank: u32) -> Result<(), St
         trace::discard();
         Stage::Idle
     });
+    if !is_done {
+        transport.give_up();
+    }
     outcome
 }
 
 /// Merges and writes the results. Every rank calls this while its transport still works.
 pub fn finish_job(transport: &mut dyn Transport) {
-    advance(|stage, settings, muted| match stage {
+    let is_done = advance(|stage, settings, muted| match stage {
         Stage::Joined(mut results) => {
             results.write(transport, settings, muted);
             Stage::Merged(results, Instant::now())
         }
         other => other,
     });
+    if !is_done {
+        transport.give_up();
+    }
 }
 
 /// Writes whatever is still unwritten, and ends the measurement.

@@ -19,6 +19,7 @@ mod job;
 mod location;
 mod locks;
 pub mod log;
+mod memory;
 mod messages;
 pub mod metrics;
 mod range;

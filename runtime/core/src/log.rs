@@ -237,6 +237,7 @@ impl Reader {
         unsafe {
             let base = libc::mmap(std::ptr::null_mut(), MAPPING, access, flags, -1, 0);
             if base == libc::MAP_FAILED {
+                crate::remark("memory ran short, so some threads are not recorded", None);
                 return None;
             }
             libc::mprotect(base, GUARD, libc::PROT_NONE);

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use scorep_model::Remarks;
 
-use crate::containment::{CancellationOff, WriteSignalsOff, contain};
+use crate::containment::{WriteSignalsOff, contain};
 use crate::lock;
 
 static REMARKS: Mutex<Remarks> = Mutex::new(Remarks::new());
@@ -38,7 +38,6 @@ pub fn inform(message: impl Display) {
 
 pub fn say(message: impl Display) {
     contain(|| {
-        let _cancellation = CancellationOff::new();
         let _signals = WriteSignalsOff::new();
         // One write, so that the lines of several ranks do not mix. Nobody could hear of a failure.
         let _ = std::io::stderr().write_all(format!("scorep: {message}\n").as_bytes());

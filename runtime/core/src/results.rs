@@ -11,7 +11,7 @@ use scorep_model::{ClockOffset, Transport};
 use crate::experiment::{self, Experiment};
 use crate::log::Muted;
 use crate::trace::{self, Destination};
-use crate::{clock, messages, snapshot};
+use crate::{clock, memory, messages, snapshot};
 
 /// The same on all ranks of a job, whatever their own settings: they take each step together.
 pub struct Results {
@@ -79,22 +79,34 @@ impl Results {
         }
         scorep_merge::measure_clock_offset(transport, &clock::name(), clock::now)
             .map_err(|cause| {
-                messages::warn(format_args!("cannot align the ranks' clocks\n  cause: {cause}"));
+                if self.is_writer {
+                    messages::warn(format_args!(
+                        "cannot align the ranks' clocks\n  cause: {cause}"
+                    ));
+                }
             })
             .ok()?
     }
 
     pub fn write(&mut self, transport: &mut dyn Transport, settings: &Settings, muted: &Muted) {
+        if !memory::suffices_with(0) {
+            messages::error(
+                "no results were written\n  cause: too little memory is left for the call paths\n  \
+                 help: filter functions out, or lower SCOREP_PROFILING_MAX_CALLPATHS",
+            );
+            return transport.give_up();
+        }
         let Some(mut part) = snapshot::take(self.rank, muted.location()) else { return };
         let last_offset = self.measure_clock(transport);
         if let Some(trace) = &mut part.trace {
             trace.clock_offsets.extend(self.first_offset.into_iter().chain(last_offset));
         }
         let parts = [part];
-        let Ok(Some(mut merge)) = Merge::begin(&parts, transport).map_err(messages::error) else {
-            return;
-        };
-        let is_written = |outcome: Result<(), _>| outcome.map_err(messages::error).is_ok();
+        // The others only ever learn that some rank is out of reach, as the writer does.
+        let is_writer = self.is_writer;
+        let report = |error| is_writer.then(|| messages::error(error));
+        let Ok(Some(mut merge)) = Merge::begin(&parts, transport).map_err(report) else { return };
+        let is_written = |outcome: Result<(), _>| outcome.map_err(report).is_ok();
         let profile = Some(self.experiment.profile_path(settings))
             .filter(|path| self.has_profile && is_written(merge.write_profile(path)));
         let anchor = Some(self.experiment.trace_anchor())

@@ -39,9 +39,12 @@ pub fn start() {
 
 fn begin() -> Result<(), String> {
     std::panic::set_hook(Box::new(|panic| {
-        messages::warn(format_args!(
-            "internal error; the program goes on, but its results may lack events\n  cause: {panic}"
-        ));
+        static IS_REPORTED: AtomicBool = AtomicBool::new(false);
+        if !IS_REPORTED.swap(true, Ordering::Relaxed) {
+            messages::warn(format_args!(
+                "internal error; the program goes on, but its results may lack events\n  cause: {panic}"
+            ));
+        }
     }));
     let settings = Settings::from_env().map_err(|error| error.to_string())?;
     let filter = settings

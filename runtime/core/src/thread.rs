@@ -143,8 +143,9 @@ impl Thread {
         let caller_stack = arch::stack_pointer();
         let _signals = SignalsBlocked::new();
         let _cancellation = CancellationOff::new();
-        let _muted = Muted::new();
+        let muted = Muted::new();
         let log = self.log();
+        let mut is_applied = false;
         // Asked here, since the kernel tells a signal stack by the stack pointer.
         let must_keep_cursor = log.unfinished_append().is_some_and(|append_stack| {
             caller_stack < append_stack || signal_stack::interrupted(append_stack, caller_stack)
@@ -173,7 +174,13 @@ impl Thread {
             drop(recorder);
             functions::throttle(&too_hot);
             functions::settle_returns(&stray_returns, log.location);
+            is_applied = true;
         });
+        if !is_applied {
+            // The rest of the batch is lost, so later calls would get wrong callers.
+            self.on_private_stack(|| log.location.lock().salvage());
+            std::mem::forget(muted);
+        }
         true
     }
 

@@ -48,8 +48,10 @@ impl Job {
         if scorep_core::join_job(&mut transport, rank).is_err() {
             transport.abort()?;
         }
+        if !transport.settle() {
+            scorep_core::leave_job();
+        }
         if let Some(complete) = roll_call.take_if(|it| it.present.is_none()) {
-            transport.barrier();
             contain(|| complete.clean_up(transport.rank() == 0));
         } else if let Some(partial) = roll_call.as_ref().filter(|_| transport.rank() == 0) {
             warn(format_args!(
@@ -73,6 +75,7 @@ impl Job {
         self.transport.barrier();
         arrived();
         scorep_core::finish_job(&mut self.transport);
+        self.transport.settle();
         contain(|| self.roll_call.map(|it| it.clean_up(self.transport.rank() == 0)));
         let mpi = self.transport.mpi;
         self.transport.free();

@@ -89,7 +89,7 @@ macro_rules! routines {
 }
 
 routines! {
-    abort / 2, barrier / 1, send / 6, probe / 4, recv / 7,
+    abort / 2, barrier / 1, send / 6, recv / 7, iprobe / 5, issend / 7, ibarrier / 2, test / 3,
     get_count / 3, get_elements_x / 3, test_cancelled / 2, type_size_x / 2,
     comm_dup / 2, comm_free / 1, comm_set_errhandler / 2, comm_create_keyval / 4, comm_set_attr / 3,
     comm_rank / 2, comm_size / 2, comm_remote_size / 2, comm_test_inter / 2,

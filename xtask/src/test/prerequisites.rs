@@ -28,6 +28,8 @@ const DEBIAN: &[Prerequisite] = &[
     ("mpich libmpich-dev", "mpicc.mpich -fsyntax-only -include mpi.h -xc /dev/null"),
     ("otf2-tools", "otf2-print --version"),
     ("uftrace", "uftrace --version"),
+    ("gdb", "gdb --version"),
+    ("valgrind", "valgrind --version"),
     ("time", "time --version"),
     ("git", "git --version"),
     ("man-db", "man --version"),

@@ -106,6 +106,22 @@ pub unsafe extern "C" fn call_on_stack(
     )
 }
 
+/// Tells Valgrind to hold its reports for this thread back, or to go on with them. On a real
+/// processor it does nothing.
+pub fn set_valgrind_silent(is_silent: bool) {
+    const CHANGE_ERROR_DISABLEMENT: isize = 0x1801;
+    let request = [CHANGE_ERROR_DISABLEMENT, if is_silent { 1 } else { -1 }, 0, 0, 0, 0];
+    // SAFETY: the rotations add up to two full turns, and Valgrind only reads the request.
+    unsafe {
+        asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") &request,
+            inout("rdx") 0 => _,
+            options(nostack),
+        );
+    }
+}
+
 /// The program's floating-point traps, rounding mode and sticky flags, put aside while we compute.
 pub struct FloatEnvironment(u32);
 

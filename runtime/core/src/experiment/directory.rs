@@ -60,7 +60,7 @@ pub fn create_named(path: &Path, may_move_aside: bool) -> Result<PathBuf, String
     Ok(path)
 }
 
-fn make(path: &Path) -> io::Result<()> {
+pub fn make(path: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o755).create(path)
 }
 

@@ -2,6 +2,7 @@
 
 mod conclusion;
 mod directory;
+mod lineage;
 mod start_files;
 
 use std::fs;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use scorep_config::Settings;
 
 pub use self::conclusion::conclude;
+use crate::containment::WriteSignalsOff;
 use crate::{messages, snapshot};
 
 #[derive(Clone)]
@@ -30,7 +32,7 @@ impl Experiment {
         }
         let path = match &settings.experiment_directory {
             Some(name) => directory::create_named(
-                &start_directory.join(name),
+                &lineage::spare_ancestors(start_directory.join(name)),
                 settings.overwrite_experiment_directory,
             )?,
             None => directory::create_unnamed(start_directory)?,
@@ -38,6 +40,7 @@ impl Experiment {
         if settings.verbose {
             messages::say(format_args!("experiment directory: {}", path.display()));
         }
+        let _signals = WriteSignalsOff::new();
         if let Err(cause) = start_files::write(&path, settings) {
             messages::warn(format_args!(
                 "cannot write the settings to '{}'\n  cause: {cause}",
@@ -75,6 +78,7 @@ impl Experiment {
     }
 
     /// A later run that was given the same name has moved our directory aside, and must keep its own.
+    /// One that is gone is made again.
     fn follow_rename(&mut self) {
         let is_ours = |path: &Path| {
             fs::metadata(path).is_ok_and(|metadata| Some(metadata.ino()) == self.inode)
@@ -88,6 +92,9 @@ impl Experiment {
             siblings.flatten().map(|sibling| sibling.path()).find(|path| is_ours(path))
         {
             self.path = moved;
+        } else if directory::make(&self.path).is_ok() {
+            let path = self.path.display();
+            messages::warn(format_args!("'{path}' was removed during the run, and is made again"));
         }
     }
 }

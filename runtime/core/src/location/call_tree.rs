@@ -5,7 +5,7 @@ use scorep_model::{CallPath, MetricId, RegionId, Values};
 
 use crate::metrics::MetricHandle;
 use crate::regions::COLLAPSE;
-use crate::variants;
+use crate::{memory, remark, variants};
 
 pub type NodeId = u32;
 
@@ -40,6 +40,7 @@ struct Graft {
     resume_at: NodeId,
     resume_depth: usize,
     outer_anchor_depth: usize,
+    outer_depth_limit: usize,
 }
 
 pub struct CallTree {
@@ -50,7 +51,12 @@ pub struct CallTree {
     previous: NodeId,
     /// Of the innermost open region; the root has 1. It goes on counting inside `COLLAPSE`.
     depth: usize,
+    /// Deeper calls are folded. It is below `max_depth` while the tree, for want of room, folds a
+    /// new path, and until the next call at that depth.
     depth_limit: usize,
+    max_depth: usize,
+    max_paths: usize,
+    is_full: bool,
     deepest_collapsed: Option<usize>,
     grafts: Vec<Graft>,
     /// The depth of the innermost node that is on the current path without being open.
@@ -61,14 +67,17 @@ pub struct CallTree {
 }
 
 impl CallTree {
-    pub fn new(depth_limit: usize) -> Self {
+    pub fn new(max_depth: usize, max_paths: usize) -> Self {
         Self {
             nodes: vec![Node::new(RegionId::PROGRAM, ROOT)],
             children: FxHashMap::default(),
             current: ROOT,
             previous: ROOT,
             depth: 1,
-            depth_limit: depth_limit.max(1),
+            depth_limit: max_depth.max(1),
+            max_depth: max_depth.max(1),
+            max_paths,
+            is_full: false,
             deepest_collapsed: None,
             grafts: Vec::new(),
             anchor_depth: 0,
@@ -85,16 +94,20 @@ impl CallTree {
 
     #[inline(always)]
     fn descend(&mut self, mut region: RegionId) {
-        self.depth += 1;
-        if self.depth > self.depth_limit {
-            self.deepest_collapsed = self.deepest_collapsed.max(Some(self.depth));
-            if self.is_inside_collapse() {
+        if self.depth >= self.depth_limit {
+            if self.depth >= self.max_depth {
+                self.deepest_collapsed = self.deepest_collapsed.max(Some(self.depth + 1));
+                region = COLLAPSE.id();
+            }
+            if self.depth > self.depth_limit {
+                self.depth += 1;
                 return;
             }
-            region = COLLAPSE.id();
+            self.depth_limit = self.max_depth;
         }
         self.current = self.child(region);
         self.previous = ROOT;
+        self.depth += 1;
     }
 
     #[inline(always)]
@@ -138,12 +151,45 @@ impl CallTree {
 
     #[inline(never)]
     fn find_child(&mut self, region: RegionId) -> NodeId {
-        let child = *self.children.entry((self.current, region)).or_insert_with(|| {
-            self.nodes.push(Node::new(region, self.current));
-            self.nodes.len() as NodeId - 1
-        });
+        let child = match self.children.get(&(self.current, region)).copied() {
+            Some(known) => known,
+            None if region == COLLAPSE.id() || self.has_room() => {
+                let child = self.nodes.len() as NodeId;
+                self.nodes.push(Node::new(region, self.current));
+                self.children.insert((self.current, region), child);
+                memory::count_call_path();
+                child
+            }
+            None => {
+                self.depth_limit = self.depth;
+                return self.find_child(COLLAPSE.id());
+            }
+        };
         *self.likely_next() = child;
         child
+    }
+
+    fn has_room(&mut self) -> bool {
+        const PATHS_PER_CHECK: usize = 1024;
+        let (paths, limit) = (self.nodes.len(), self.max_paths);
+        if self.is_full {
+            return false;
+        } else if paths >= limit {
+            remark(
+                &format!(
+                    "a thread has more than {limit} call paths; calls on new ones are folded into \
+                     COLLAPSE\n  help: filter functions out, or raise SCOREP_PROFILING_MAX_CALLPATHS"
+                ),
+                None,
+            );
+        // Each node may yet get a `COLLAPSE`.
+        } else if paths % PATHS_PER_CHECK == 0 && !memory::suffices_with(paths + PATHS_PER_CHECK) {
+            remark("memory ran short, so calls on new call paths are folded into COLLAPSE", None);
+        } else {
+            return true;
+        }
+        self.is_full = true;
+        false
     }
 
     #[inline(always)]
@@ -187,7 +233,8 @@ impl CallTree {
     /// Continues under `path`, which starts below the root, without visiting it.
     pub fn begin_graft(&mut self, path: &[RegionId]) {
         let (resume_at, resume_depth) = (self.current, self.depth);
-        self.grafts.push(Graft { resume_at, resume_depth, outer_anchor_depth: self.anchor_depth });
+        let (outer_anchor_depth, outer_depth_limit) = (self.anchor_depth, self.depth_limit);
+        self.grafts.push(Graft { resume_at, resume_depth, outer_anchor_depth, outer_depth_limit });
         (self.current, self.previous, self.depth) = (ROOT, ROOT, 1);
         for &region in path {
             self.descend(region);
@@ -199,6 +246,7 @@ impl CallTree {
         if let Some(graft) = self.grafts.pop() {
             (self.current, self.previous) = (graft.resume_at, ROOT);
             (self.depth, self.anchor_depth) = (graft.resume_depth, graft.outer_anchor_depth);
+            self.depth_limit = graft.outer_depth_limit;
         }
     }
 
@@ -260,7 +308,9 @@ impl CallTree {
     pub fn take_call_paths_after(&mut self, close: impl FnOnce(&mut Self)) -> Vec<CallPath> {
         let position =
             (self.current, self.previous, self.depth, self.anchor_depth, self.grafts.clone());
+        let depth_limit = self.depth_limit;
         close(self);
+        self.depth_limit = depth_limit;
         (self.current, self.previous, self.depth, self.anchor_depth, self.grafts) = position;
         self.take_call_paths()
     }
@@ -283,7 +333,7 @@ mod tests {
 
     #[test]
     fn a_region_has_one_node_per_caller() {
-        let mut tree = CallTree::new(100);
+        let mut tree = CallTree::new(100, 100);
         for caller in [A, B, A] {
             tree.enter(caller);
             tree.enter(C);
@@ -306,7 +356,7 @@ mod tests {
     #[test]
     fn a_whole_visit_equals_its_two_steps_at_every_depth() {
         let paths = |visit: fn(&mut CallTree, RegionId, u64)| {
-            let mut tree = CallTree::new(4);
+            let mut tree = CallTree::new(4, 100);
             tree.begin_graft(&[A]);
             for ticks in 1..6 {
                 [B, C, B].into_iter().for_each(|region| visit(&mut tree, region, ticks * ticks));
@@ -318,8 +368,27 @@ mod tests {
     }
 
     #[test]
+    fn folding_for_want_of_room_outlasts_a_graft() {
+        let mut tree = CallTree::new(100, 3);
+        tree.enter(A);
+        tree.visit(B, 1);
+        tree.enter(C);
+        tree.enter(A);
+        tree.begin_graft(&[A]);
+        tree.visit(B, 2);
+        tree.end_graft();
+        tree.visit(B, 4);
+        tree.leave(8);
+        tree.leave(16);
+        tree.visit(B, 32);
+        tree.leave(64);
+        let (root, folded) = ((None, RegionId::PROGRAM, 0, 2), (Some(1), COLLAPSE.id(), 3, 16));
+        assert_eq!(rows(&mut tree), [root, (Some(0), A, 1, 66), (Some(1), B, 3, 35), folded]);
+    }
+
+    #[test]
     fn grafted_time_reaches_every_ancestor_without_visits() {
-        let mut tree = CallTree::new(100);
+        let mut tree = CallTree::new(100, 100);
         tree.begin_graft(&[A, B]);
         tree.enter(C);
         tree.leave(7);

@@ -13,9 +13,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use otf2::{ArchivePaths, LocationRef, Sink};
 use scorep_model::location_id;
 
-use crate::containment::CancellationOff;
+use crate::containment::{SpareDescriptors, WriteSignalsOff};
 use crate::experiment::Experiment;
-use crate::{clock, lock, session, warn};
+use crate::{clock, lock, memory, session, warn};
 
 #[derive(Clone)]
 pub enum Destination {
@@ -70,13 +70,18 @@ impl EventFile {
     /// `SCOREP_TOTAL_MEMORY` says how long writing may be put off.
     fn reserve(bytes: u64) -> bool {
         let budget = session::settings().map_or(0, |settings| settings.total_memory);
-        HELD.fetch_update(Relaxed, Relaxed, |held| Some(held + bytes).filter(|&it| it <= budget))
-            .is_ok()
+        let hold = |held| Some(held + bytes).filter(|&it| it <= budget);
+        memory::system_has(2 * bytes as usize) && HELD.fetch_update(Relaxed, Relaxed, hold).is_ok()
     }
 
     /// Writes what is held and then `piece`. Tells whether the file has all that it was given.
     pub fn flush(&mut self, piece: Option<(u64, &[u8])>) -> bool {
-        let _cancellation = CancellationOff::new();
+        let (_signals, _descriptors) = (WriteSignalsOff::new(), SpareDescriptors::if_needed());
+        // A child of the bare `fork` or `clone` system call still records.
+        if !session::is_measured_process() {
+            self.has_failed = true;
+            super::note_lost_events();
+        }
         let held = std::mem::take(&mut self.held);
         HELD.fetch_sub(held.iter().map(|(_, bytes)| bytes.len() as u64).sum(), Relaxed);
         let pieces = held.iter().map(|(offset, bytes)| (*offset, &**bytes)).chain(piece);
@@ -158,7 +163,15 @@ fn report(path: &Path, cause: &io::Error) {
             "cannot write '{}', so the trace will lack events\n  cause: {}\n  \
              help: set SCOREP_EXPERIMENT_DIRECTORY to a place with room that all ranks share",
             path.display(),
-            cause.kind()
+            describe(cause)
         ));
+    }
+}
+
+/// Printing the error itself would call `strerror_r`, which may call `malloc`.
+fn describe(cause: &io::Error) -> String {
+    match cause.raw_os_error() {
+        Some(libc::EMFILE | libc::ENFILE) => "too many open files".into(),
+        _ => cause.kind().to_string(),
     }
 }

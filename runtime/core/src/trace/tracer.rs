@@ -50,8 +50,10 @@ pub struct Tracer {
 
 impl Tracer {
     pub fn new(index: u32, kind: ThreadKind) -> Option<Self> {
-        let buffer =
-            MmapMut::map_anon(EVENT_CHUNK.bytes()).inspect_err(|_| super::note_lost_events());
+        let buffer = MmapMut::map_anon(EVENT_CHUNK.bytes()).inspect_err(|_| {
+            super::note_lost_events();
+            crate::remark("memory ran short, so some threads are not recorded", None);
+        });
         let writer = EventWriter::with_buffer(EventFile::new(index), buffer.ok()?);
         Some(Self {
             writer,

@@ -46,9 +46,10 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(index: u32, kind: ThreadKind) -> Self {
-        let limit =
-            session::settings().map_or(u64::MAX, |settings| settings.profiling_max_callpath_depth);
-        let mut tree = CallTree::new(usize::try_from(limit).unwrap_or(usize::MAX));
+        let (depth, paths) = session::settings().map_or((u64::MAX, u64::MAX), |settings| {
+            (settings.profiling_max_callpath_depth, settings.profiling_max_callpaths)
+        });
+        let mut tree = CallTree::new(depth as usize, paths as usize);
         let mut tracer = trace::is_on().then(|| Tracer::new(index, kind.clone())).flatten();
         match (&kind, tracer.as_mut().zip(snapshot::program())) {
             (ThreadKind::Main, Some((tracer, program))) => tracer.begin_program(program),
@@ -384,6 +385,14 @@ impl Recorder {
 
     pub fn discard_trace(&mut self) {
         self.stack.tracer.take().into_iter().for_each(Tracer::discard);
+    }
+
+    /// Keeps the profile as it stands after a panic. The trace may end in half a record.
+    pub fn salvage(&mut self) {
+        trace::note_lost_events();
+        self.discard_trace();
+        self.held.clear();
+        self.stack.close_all(self.time);
     }
 
     /// For a location that is no thread, and so has no log.
