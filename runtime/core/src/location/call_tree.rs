@@ -225,6 +225,13 @@ impl CallTree {
         &mut self.nodes[self.current as usize].values
     }
 
+    #[inline(always)]
+    pub fn add_bytes(&mut self, (sent, received): (u64, u64)) {
+        let values = self.current_values();
+        values.bytes_sent = values.bytes_sent.saturating_add(sent);
+        values.bytes_received = values.bytes_received.saturating_add(received);
+    }
+
     pub fn add_amount(&mut self, metric: MetricHandle, bits: u64) {
         let sum = self.amounts.entry((self.current, metric.id)).or_default();
         *sum = metric.value_type.combine(*sum, bits);

@@ -213,6 +213,19 @@ impl CallStack {
         true
     }
 
+    /// Like [`Self::visit_leaf`] for an adapter's call, with the bytes that it sent and received.
+    #[inline(always)]
+    pub fn visit_call(&mut self, region: RegionId, depth: usize, ticks: u64, bytes: (u64, u64)) -> bool {
+        if self.tracer.is_some() || self.innermost <= depth || !self.overdue.is_empty() {
+            return false;
+        }
+        self.pin_all();
+        self.tree.enter(region);
+        self.tree.add_bytes(bytes);
+        self.tree.leave(ticks);
+        true
+    }
+
     #[cold]
     fn is_inside_whole_of(&self, part: &Function) -> bool {
         let caller = self.frames.iter().rfind(|frame| frame.kind != FrameKind::Range);

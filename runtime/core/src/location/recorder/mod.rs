@@ -1,5 +1,6 @@
 //! Applies one thread's events to its call stack and tree.
 
+mod calls;
 mod ranges;
 
 use std::collections::VecDeque;
@@ -132,6 +133,9 @@ impl Recorder {
     /// nothing of held events, so this goes on while there are any.
     #[inline(never)]
     fn apply_first(&mut self, mut records: Records) -> Records {
+        if let Some(rest) = self.apply_whole_call(records.clone()) {
+            return rest;
+        }
         while let Some(slot) = records.next_slot() {
             // SAFETY: the slot is of the kind that has a payload.
             let payload = (slot.kind() == Kind::Payload).then(|| unsafe { records.payload() });
@@ -237,10 +241,7 @@ impl Recorder {
     }
 
     fn apply_payload(&mut self, event: Event) {
-        let (sent, received) = event.bytes();
-        let values = self.stack.current_values();
-        values.bytes_sent = values.bytes_sent.saturating_add(sent);
-        values.bytes_received = values.bytes_received.saturating_add(received);
+        self.stack.tree.add_bytes(event.bytes());
         match (event, &mut self.stack.tracer) {
             (Event::Amount { metric, bits }, _) => self.stack.tree.add_amount(metric, bits),
             (Event::Record(record), Some(tracer)) => tracer.record(self.time, record),
