@@ -68,6 +68,17 @@ impl Thread {
         self.append(Slot::new(Kind::EnterRegion, region.index(), 0));
     }
 
+    /// Like [`Self::enter_region`]. Gives the time of the entry, or one just after it.
+    #[inline(always)]
+    pub fn enter_region_and_tell_time(self, region: RegionId) -> u64 {
+        let time = clock::now();
+        if self.log().try_append_at(|| time, Slot::new(Kind::EnterRegion, region.index(), 0), None) {
+            return time;
+        }
+        self.enter_region(region);
+        clock::now()
+    }
+
     #[inline(always)]
     pub fn leave(self, region: RegionId) {
         self.append(Slot::new(Kind::Leave, region.index(), 0));

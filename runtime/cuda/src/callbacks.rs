@@ -95,8 +95,8 @@ unsafe fn on_call(adapter: &'static Adapter, domain: u32, id: u32, data: &CallDa
     let Some(thread) = Thread::current() else { return };
     if data.site == CUPTI_API_ENTER {
         let launch = (effect == Effect::Launch).then(|| open_launch(adapter, thread));
-        region.into_iter().for_each(|region| thread.enter_region(region));
-        launch.into_iter().for_each(|open| begin_launch(open, domain, data));
+        let start = region.map(|region| thread.enter_region_and_tell_time(region));
+        launch.into_iter().for_each(|open| begin_launch(open, start, domain, data));
         match effect {
             Effect::None | Effect::Launch => {}
             Effect::Wait => thread.enter_region(SYNCHRONIZE.id()),
@@ -149,10 +149,10 @@ fn open_launch(adapter: &Adapter, thread: Thread) -> OpenLaunch {
 
 /// Notes the launch on entry, as its record may be delivered before the call returns. Nested calls
 /// may share one number, and then the driver's first tells the earliest time that work can start.
-fn begin_launch(open: OpenLaunch, domain: u32, data: &CallData) {
+fn begin_launch(open: OpenLaunch, start: Option<u64>, domain: u32, data: &CallData) {
     let correlation = data.correlation;
     if open.driver_call != Some(correlation) {
-        let launch = Launch { correlation, caller: open.caller, time: clock::now() };
+        let launch = Launch { correlation, caller: open.caller, time: start.unwrap_or_else(clock::now) };
         contain(|| launches::note(launch, data.context));
     }
     let driver_call = (domain == CUPTI_CB_DOMAIN_DRIVER_API).then_some(correlation);

@@ -16,7 +16,9 @@ fn imitated_suite() -> Project {
     }
     let sources = xtask::checkout::root().join("tests/suites/cupti");
     let mut build = project.command("scorep --cuda gcc -o bin/measured -I");
-    succeed(build.arg(sources.join("stand_in")).arg(sources.join("workloads.c")).arg("libcuda.so.1"));
+    succeed(
+        build.arg(sources.join("stand_in")).arg(sources.join("workloads.c")).arg("libcuda.so.1"),
+    );
     project
 }
 

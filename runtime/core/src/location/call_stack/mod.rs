@@ -8,7 +8,7 @@ mod ranges;
 
 use std::sync::Arc;
 
-use scorep_model::{CallPath, RegionId, Values};
+use scorep_model::{CallPath, RegionId};
 
 use super::call_tree::CallTree;
 use super::site_cache::{SiteCache, UseId};
@@ -215,7 +215,13 @@ impl CallStack {
 
     /// Like [`Self::visit_leaf`] for an adapter's call, with the bytes that it sent and received.
     #[inline(always)]
-    pub fn visit_call(&mut self, region: RegionId, depth: usize, ticks: u64, bytes: (u64, u64)) -> bool {
+    pub fn visit_call(
+        &mut self,
+        region: RegionId,
+        depth: usize,
+        ticks: u64,
+        bytes: (u64, u64),
+    ) -> bool {
         if self.tracer.is_some() || self.innermost <= depth || !self.overdue.is_empty() {
             return false;
         }
@@ -340,10 +346,6 @@ impl CallStack {
     pub fn depth_of_needless_returns(&self) -> usize {
         let innermost = self.frames.last().and_then(|frame| self.function_of(frame));
         if innermost.is_some_and(|function| !function.is_recorded()) { self.innermost } else { 0 }
-    }
-
-    pub fn current_values(&mut self) -> &mut Values {
-        self.tree.current_values()
     }
 
     /// Hands over the trace, with the open frames left at `time`.
