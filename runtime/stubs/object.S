@@ -84,6 +84,45 @@
 1:	ret
 	.cfi_endproc
 
+/* These end in a jump too, since a context may be resumed after a wrapper's frame is gone. */
+	function __wrap_makecontext
+	movq %rdi, %r10
+	xorl %r11d, %r11d
+	call .Lbefore_context_call
+	jmp __real_makecontext@PLT
+	end_function __wrap_makecontext
+
+.macro switch_wrapper name, target
+	function __wrap_\name
+	movq \target, %r10
+	leaq 8(%rsp), %r11
+	call .Lbefore_context_call
+	jmp __real_\name@PLT
+	end_function __wrap_\name
+.endm
+
+	switch_wrapper swapcontext, %rsi
+	switch_wrapper setcontext, %rdi
+
+/* Passes %r10 and %r11 to the hook, and keeps the arguments, of which makecontext has many. */
+.Lbefore_context_call:
+	.cfi_startproc
+	cmpq $0, .Lcontext_hook(%rip)
+	je 1f
+.irp register, rdi, rsi, rdx, rcx, r8, r9, rax, rax
+	pushq %\register
+	.cfi_adjust_cfa_offset 8
+.endr
+	movq %r10, %rdi
+	movq %r11, %rsi
+	call *.Lcontext_hook(%rip)
+.irp register, rax, rax, r9, r8, rcx, rdx, rsi, rdi
+	popq %\register
+	.cfi_adjust_cfa_offset -8
+.endr
+1:	ret
+	.cfi_endproc
+
 .Lregister:
 	endbr64
 	leaq .Ldescriptor(%rip), %rdi
@@ -113,7 +152,7 @@
 	section .data.scorep, aw, @progbits
 	.p2align 6
 .Ldescriptor:
-	.quad 1
+	.quad 2
 .Lentry_hook:
 	.quad 0
 .Lreturn_hook:
@@ -128,5 +167,7 @@
 	.quad .Lstubs_start, .Lstubs_end
 	.quad __start_xray_instr_map, __stop_xray_instr_map
 	.quad __start_scorep_filters, __stop_scorep_filters
+.Lcontext_hook:
+	.quad 0
 
 	.section .note.GNU-stack, "", @progbits

@@ -51,6 +51,10 @@ pub enum Kind {
     PortableReturn,
     /// A `longjmp` to the frame at `stack`.
     Jump,
+    /// A `makecontext` (the size of its stack, which starts at `stack`).
+    NewFiber,
+    /// A `swapcontext` or `setcontext` (the stack pointer that it loads).
+    SwitchContext,
     /// An adapter's region that ends with the calling frame (the region).
     EnterCall,
     /// An adapter's region that ends at the latest with the innermost open frame (the region).

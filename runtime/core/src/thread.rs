@@ -120,6 +120,8 @@ impl Thread {
             PortableProbe::Entry => Kind::PortableEntry,
             PortableProbe::Return => Kind::PortableReturn,
             PortableProbe::Jump => Kind::Jump,
+            PortableProbe::NewFiber => Kind::NewFiber,
+            PortableProbe::SwitchContext => Kind::SwitchContext,
         };
         self.append(Slot::new(kind, subject, stack));
     }
@@ -217,6 +219,10 @@ pub enum PortableProbe {
     Return,
     /// A `longjmp`, whose target is the stack pointer.
     Jump,
+    /// A `makecontext`, with the size and the start of its stack.
+    NewFiber,
+    /// A switch to the context whose stack pointer is the subject.
+    SwitchContext,
 }
 
 /// Takes an event that a hook could not append. The hook has saved every register.

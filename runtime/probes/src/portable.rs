@@ -34,3 +34,20 @@ pub unsafe extern "C" fn before_longjmp(buffer: *const c_void) {
         thread.append_probe(PortableProbe::Jump, 0, unsafe { arch::stack_pointer_in(buffer) });
     }
 }
+
+/// Learns of a fiber's stack, or of a switch to `context` by a caller at `stack`.
+///
+/// # Safety
+/// `context` is the argument of a `makecontext` if `stack` is 0, else the target of a switch.
+pub unsafe extern "C" fn before_context_call(context: *const libc::ucontext_t, stack: usize) {
+    let Some(thread) = Thread::current() else { return };
+    if stack == 0 {
+        // SAFETY: the caller's contract.
+        let given = unsafe { (*context).uc_stack };
+        thread.append_probe(PortableProbe::NewFiber, given.ss_size, given.ss_sp as usize);
+    } else {
+        // SAFETY: the caller's contract.
+        let target = unsafe { arch::stack_pointer_of(context) };
+        thread.append_probe(PortableProbe::SwitchContext, target, stack);
+    }
+}

@@ -22,6 +22,8 @@ pub struct Descriptor {
     stubs: Span,
     xray_map: Span,
     filters: Span,
+    /// From version 2 on. It has no size here, since older descriptors end before it.
+    context_hook: [AtomicUsize; 0],
 }
 
 #[repr(C)]
@@ -51,7 +53,9 @@ impl Span {
 /// # Safety
 /// Only the object's own constructor calls this.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scorep_register_object(object: &Descriptor) {
+pub unsafe extern "C" fn scorep_register_object(descriptor: *const Descriptor) {
+    // SAFETY: the constructor passes its object's descriptor.
+    let object = unsafe { &*descriptor };
     scorep_core::start();
     // SAFETY: the linker set the span to a section of this object.
     let filters = unsafe { object.filters.contents() };
@@ -64,6 +68,11 @@ pub unsafe extern "C" fn scorep_register_object(object: &Descriptor) {
             arch::connect_sleds(object.xray_map.contents(), object.entry_stub, object.return_stub)
         };
         let hooks = arch::Hooks::for_this_run();
+        if object.version >= 2 {
+            // SAFETY: such a descriptor has a word there.
+            let hook = unsafe { &*(&raw const (*descriptor).context_hook).cast::<AtomicUsize>() };
+            hook.store(portable::before_context_call as *const () as usize, Release);
+        }
         object.jump_hook.store(portable::before_longjmp as *const () as usize, Release);
         object.portable_return_hook.store(hooks.portable_return, Release);
         object.portable_entry_hook.store(hooks.portable_entry, Release);

@@ -13,9 +13,17 @@ use crate::compiler::Compiler;
 use crate::options::Options;
 use crate::paradigm::{self, Evidence};
 
-/// Functions after which frames have vanished. `object.o` defines their `__wrap_` forms.
-const WRAPPED: &[&str] =
-    &["__cxa_begin_catch", "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"];
+/// Functions after which frames have vanished or stacks changed. `object.o` defines their `__wrap_` forms.
+const WRAPPED: &[&str] = &[
+    "__cxa_begin_catch",
+    "longjmp",
+    "_longjmp",
+    "siglongjmp",
+    "__longjmp_chk",
+    "makecontext",
+    "swapcontext",
+    "setcontext",
+];
 
 /// The paradigms that the linked code uses.
 pub(crate) fn paradigms(

@@ -5,6 +5,7 @@
 
 mod call_stack;
 mod call_tree;
+mod fibers;
 mod recorder;
 pub mod signal_stack;
 mod site_cache;

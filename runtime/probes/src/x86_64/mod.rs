@@ -28,3 +28,10 @@ pub unsafe fn stack_pointer_in(buffer: *const c_void) -> usize {
     };
     saved.rotate_right(17) ^ guard
 }
+
+/// # Safety
+/// `context` has been filled by libc.
+pub unsafe fn stack_pointer_of(context: *const libc::ucontext_t) -> usize {
+    // SAFETY: the caller's contract.
+    unsafe { (*context).uc_mcontext.gregs[libc::REG_RSP as usize] as usize }
+}

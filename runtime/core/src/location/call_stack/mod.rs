@@ -5,11 +5,13 @@
 //! here. It falls as calls nest.
 
 mod ranges;
+mod suspension;
 
 use std::sync::Arc;
 
 use scorep_model::{CallPath, RegionId};
 
+pub use self::suspension::Suspended;
 use super::call_tree::CallTree;
 use super::site_cache::{SiteCache, UseId};
 use crate::functions::{Function, Probe};

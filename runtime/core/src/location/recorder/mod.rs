@@ -12,6 +12,7 @@ use scorep_model::{Location, RegionId, ThreadKind, Values};
 
 use super::call_stack::{CallStack, FrameKind};
 use super::call_tree::{CallTree, NodeId};
+use super::fibers::Fibers;
 use super::signal_stack::SignalStack;
 use crate::functions::{Function, Probe};
 use crate::log::{Kind, Reader, Records, Slot};
@@ -31,6 +32,7 @@ pub struct Recorder {
     /// Events of ranges that returns may yet overtake, oldest first.
     held: VecDeque<Slot>,
     signal_stack: SignalStack,
+    fibers: Fibers,
     /// The latest event's time. A handler's events may overtake the append that it interrupted.
     time: u64,
     /// When the values were last handed over.
@@ -63,6 +65,7 @@ impl Recorder {
             stack: CallStack::new(tree, tracer),
             held: VecDeque::new(),
             signal_stack: SignalStack::default(),
+            fibers: Fibers::default(),
             time: session::start_time(),
             last_taken: None,
             stray_returns: Vec::new(),
@@ -87,6 +90,7 @@ impl Recorder {
         self.stack.sites.release_memory();
         self.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
+        self.fibers = Fibers::default();
         self.reader = None;
         self.kind.clone()
     }
@@ -196,6 +200,18 @@ impl Recorder {
                 let depth = self.depth_of(slot.stack);
                 self.stack.jump(depth, self.time);
             }
+            Kind::NewFiber => {
+                self.fibers.add(slot.stack..slot.stack.saturating_add(slot.subject()))
+            }
+            Kind::SwitchContext => {
+                let target = slot.subject();
+                self.fibers.switch(slot.stack, target, &mut self.stack, self.time);
+                // Without fibers, the stack may be one that another thread has made.
+                if self.fibers.exist() {
+                    let depth = self.fibers.depth_of(target).unwrap_or(target);
+                    self.stack.unwind(depth - 1, self.time);
+                }
+            }
             Kind::EnterCall => {
                 let depth = self.depth_of(slot.stack);
                 self.stack.enter_region(slot.region(), FrameKind::Region, Some(depth), self.time);
@@ -264,6 +280,11 @@ impl Recorder {
 
     #[inline(always)]
     fn depth_of(&mut self, stack: usize) -> usize {
+        if self.fibers.exist()
+            && let Some(depth) = self.fibers.follow(stack, &mut self.stack, self.time)
+        {
+            return depth;
+        }
         self.signal_stack.depth_of(stack, self.stack.innermost_depth())
     }
 
@@ -283,7 +304,7 @@ impl Recorder {
     }
 
     pub fn rewind_log(&mut self) {
-        let needless = self.stack.depth_of_needless_returns();
+        let needless = if self.fibers.exist() { 0 } else { self.stack.depth_of_needless_returns() };
         self.reader.iter_mut().for_each(|reader| reader.rewind(needless));
     }
 
