@@ -72,7 +72,8 @@ impl Thread {
     #[inline(always)]
     pub fn enter_region_and_tell_time(self, region: RegionId) -> u64 {
         let time = clock::now();
-        if self.log().try_append_at(|| time, Slot::new(Kind::EnterRegion, region.index(), 0), None) {
+        if self.log().try_append_at(|| time, Slot::new(Kind::EnterRegion, region.index(), 0), None)
+        {
             return time;
         }
         self.enter_region(region);

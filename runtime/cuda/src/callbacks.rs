@@ -152,7 +152,8 @@ fn open_launch(adapter: &Adapter, thread: Thread) -> OpenLaunch {
 fn begin_launch(open: OpenLaunch, start: Option<u64>, domain: u32, data: &CallData) {
     let correlation = data.correlation;
     if open.driver_call != Some(correlation) {
-        let launch = Launch { correlation, caller: open.caller, time: start.unwrap_or_else(clock::now) };
+        let launch =
+            Launch { correlation, caller: open.caller, time: start.unwrap_or_else(clock::now) };
         contain(|| launches::note(launch, data.context));
     }
     let driver_call = (domain == CUPTI_CB_DOMAIN_DRIVER_API).then_some(correlation);

@@ -117,6 +117,8 @@ fn exclusive_seconds(profile: &Profile) -> Result<Vec<f64>, Error> {
 /// Reads visits and hits.
 struct Counts<'a> {
     visits: Rows<'a>,
+    /// Each is one more piece of a visit in the trace.
+    interruptions: Option<Rows<'a>>,
     hits: Option<Rows<'a>>,
     processes: &'a Processes,
     row: Vec<u64>,
@@ -132,6 +134,7 @@ impl<'a> Counts<'a> {
         let counts = |metric| profile.rows(metric).map(Rows::with_tuple_counts);
         Ok(Self {
             visits: counts(visits.ok_or(Error::MissingMetric("visits"))?)?,
+            interruptions: definitions.find_metric("interruptions").map(counts).transpose()?,
             hits: definitions.find_metric("hits").map(counts).transpose()?,
             processes,
             row: Vec::new(),
@@ -146,7 +149,9 @@ impl<'a> Counts<'a> {
         sum: &mut Sum,
     ) -> Result<(), ReadError> {
         let visits = (Some(&mut self.visits), bytes_per_visit, &mut sum.visits);
-        for (rows, bytes, count) in [visits, (self.hits.as_mut(), bytes_per_hit, &mut sum.hits)] {
+        let pieces = (self.interruptions.as_mut(), bytes_per_visit, &mut 0);
+        let hits = (self.hits.as_mut(), bytes_per_hit, &mut sum.hits);
+        for (rows, bytes, count) in [visits, pieces, hits] {
             if let Some(rows) = rows.filter(|rows| rows.is_stored(node)) {
                 rows.read_exclusive(node, &mut self.row)?;
                 *count = count.saturating_add(total(&self.row));
