@@ -122,7 +122,9 @@ settings! {
     HIP_ENABLE: HIP = "yes", Missing("HIP"), "What to record of HIP.";
     OPENACC_ENABLE: OPENACC = "no", Active, "What to record of OpenACC." => openacc_enable: Set;
     OPENCL_ENABLE: OPENCL = "no", Missing("OpenCL"), "What to record of OpenCL.";
-    KOKKOS_ENABLE: KOKKOS = "no", Missing("Kokkos"), "What to record of Kokkos.";
+    KOKKOS_ENABLE: KOKKOS = "yes", Active, "What to record of Kokkos." => kokkos_enable: Set;
+    PTHREAD_ENABLE: PTHREAD = "yes", Active,
+        "Which POSIX thread calls to record. Functions are measured on all threads in any case." => pthread_enable: Set;
     OPENMP_TARGET_ENABLE: OPENMP_TARGET = "yes", Missing("OpenMP offloading"),
         "What to record of OpenMP offloading.";
     TOTAL_MEMORY: Size = "16000k", Active,
@@ -203,6 +205,8 @@ const OPENCL: Kind = Kind::Set {
     members: "api kernel memcpy",
     shorthands: &[("default|yes|true|1", "api kernel memcpy")],
 };
+const PTHREAD: Kind =
+    Kind::Set { members: "threads locks", shorthands: &[("default|yes|1", "threads locks")] };
 const KOKKOS: Kind = Kind::Set {
     members: "regions user malloc memcpy",
     shorthands: &[("default|yes|1", "regions user malloc")],

@@ -12,6 +12,8 @@ pub enum Paradigm {
     Cuda,
     Hip,
     OpenAcc,
+    Pthread,
+    Kokkos,
 }
 
 pub(crate) struct Row {
@@ -83,6 +85,25 @@ const PARADIGMS: &[Row] = &[
         compilers: &[],
         libraries: &["acchost", "accdevice"],
         symbols: &["GOACC_", "__pgi_uacc_"],
+    },
+    Row {
+        paradigm: Paradigm::Pthread,
+        name: "POSIX threads",
+        adapter: Some("pthread"),
+        off: "--thread=none",
+        compilers: &[],
+        libraries: &["pthread"],
+        // `std::thread` of libstdc++ and of libc++.
+        symbols: &["pthread_create", "_ZNSt6thread15_M_start_thread", "_ZNSt3__16threadD"],
+    },
+    Row {
+        paradigm: Paradigm::Kokkos,
+        name: "Kokkos",
+        adapter: Some("kokkos"),
+        off: "--nokokkos",
+        compilers: &[],
+        libraries: &["kokkos", "kokkoscore", "trilinos_kokkoscore"],
+        symbols: &["_ZN6Kokkos"],
     },
 ];
 

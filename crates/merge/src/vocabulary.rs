@@ -35,6 +35,7 @@ pub fn paradigm(paradigm: Paradigm) -> (&'static str, otf2::Paradigm) {
         Paradigm::Mpi => ("mpi", otf2::Paradigm::MPI),
         Paradigm::OpenMp => ("openmp", otf2::Paradigm::OPENMP),
         Paradigm::Pthread => ("pthread", otf2::Paradigm::PTHREAD),
+        Paradigm::Kokkos => ("kokkos", otf2::Paradigm::KOKKOS),
         Paradigm::Cuda => ("cuda", otf2::Paradigm::CUDA),
         Paradigm::OpenAcc => ("openacc", otf2::Paradigm::OPENACC),
     }
@@ -59,6 +60,8 @@ pub fn role(role: Role) -> (&'static str, RegionRole) {
         Role::FileIoMetadata => ("file io metadata", RegionRole::FILE_IO_METADATA),
         Role::Allocate => ("allocate", RegionRole::ALLOCATE),
         Role::Deallocate => ("deallocate", RegionRole::DEALLOCATE),
+        Role::ThreadCreate => ("thread create", RegionRole::THREAD_CREATE),
+        Role::ThreadWait => ("thread wait", RegionRole::THREAD_WAIT),
         Role::Wrapper => ("wrapper", RegionRole::WRAPPER),
         // OTF2 3.0 has no role for kernels.
         Role::Kernel => ("kernel", RegionRole::FUNCTION),

@@ -92,6 +92,7 @@ pub enum Paradigm {
     Pthread,
     Cuda,
     OpenAcc,
+    Kokkos,
 }
 
 /// Stored parts hold the position of a variant: add new ones at the end.
@@ -117,4 +118,6 @@ pub enum Role {
     Kernel,
     DataTransfer,
     ImplicitBarrier,
+    ThreadCreate,
+    ThreadWait,
 }

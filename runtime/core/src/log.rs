@@ -20,7 +20,7 @@ use crate::{Event, arch, clock};
 /// 24 kB, so that a batch is still in the first-level cache when it is read.
 const CAPACITY: usize = 1024;
 /// Batches run on a stack of their own, because the first sight of a function may read DWARF.
-const PRIVATE_STACK: usize = 512 * 1024;
+pub(crate) const PRIVATE_STACK: usize = 512 * 1024;
 const GUARD: usize = 64 * 1024;
 const MAPPING: usize = GUARD + PRIVATE_STACK + size_of::<Log>();
 

@@ -13,6 +13,12 @@ use crate::{Thread, contain, regions, remark};
 #[repr(transparent)]
 pub struct CallerStack(usize);
 
+impl CallerStack {
+    pub(crate) fn address(self) -> usize {
+        self.0
+    }
+}
+
 /// The thread on which a range began.
 #[derive(Clone, Copy)]
 pub struct RangeOwner(&'static Location);

@@ -198,19 +198,32 @@ impl Thread {
         true
     }
 
-    fn on_private_stack<F: FnOnce()>(self, work: F) {
-        unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
-            // SAFETY: the argument is the `Option` below, which outlives the call.
-            if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
-                contain(work);
-            }
-        }
-        let mut work = Some(work);
+    fn on_private_stack(self, work: impl FnOnce()) {
         // SAFETY: only `work_off` uses the private stack, and it cannot nest: the thread is muted.
-        unsafe {
-            arch::call_on_stack((&raw mut work).cast(), run::<F>, self.log().private_stack_top())
-        };
+        unsafe { contain_on_stack(self.log().private_stack_top(), work) };
     }
+}
+
+/// For a thread that may have no log, and so no private stack. Call it within [`contain`].
+pub(crate) fn on_spare_stack(work: impl FnOnce()) {
+    if let Ok(mut stack) = memmap2::MmapMut::map_anon(log::PRIVATE_STACK) {
+        // SAFETY: the mapping is this call's own.
+        unsafe { contain_on_stack(stack.as_mut_ptr_range().end as usize, work) };
+    }
+}
+
+/// # Safety
+/// `top` is the aligned end of a stack that nothing else uses meanwhile.
+unsafe fn contain_on_stack<F: FnOnce()>(top: usize, work: F) {
+    unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
+        // SAFETY: the argument is the `Option` below, which outlives the call.
+        if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
+            contain(work);
+        }
+    }
+    let mut work = Some(work);
+    // SAFETY: the caller's contract.
+    unsafe { arch::call_on_stack((&raw mut work).cast(), run::<F>, top) };
 }
 
 /// The events of [`Thread::append_probe`].

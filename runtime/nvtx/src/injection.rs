@@ -2,9 +2,9 @@
 //! library that a variable names and lets it fill tables of functions. The numbers here are those
 //! of `nvtxDetail/nvtxTypes.h`.
 
-use std::ffi::{CStr, c_int, c_uint, c_void};
-use std::mem::MaybeUninit;
+use std::ffi::{CStr, c_int, c_uint};
 
+use scorep_core::functions::library_path;
 use scorep_core::{contain, remark, with_caller_stack};
 
 use crate::names::{self, Attributes, Narrow, Wide};
@@ -30,7 +30,7 @@ pub struct Callbacks {
 pub extern "C" fn scorep_nvtx_start() {
     scorep_core::start();
     contain(|| {
-        let Some(own) = own_path() else { return };
+        let Some(own) = library_path(scorep_nvtx_start as *const () as usize) else { return };
         match other_tool(own) {
             Some(tool) => remark("NVTX ranges are left to another tool", Some(&tool)),
             // SAFETY: both are C strings. Constructors run before the program has threads, unless
@@ -38,15 +38,6 @@ pub extern "C" fn scorep_nvtx_start() {
             None => drop(unsafe { libc::setenv(VARIABLE.as_ptr(), own.as_ptr(), 1) }),
         }
     });
-}
-
-fn own_path() -> Option<&'static CStr> {
-    let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
-    // SAFETY: success fills the name with a string of the loader's, and we are never unloaded.
-    unsafe {
-        (libc::dladdr(own_path as *const c_void, library.as_mut_ptr()) != 0)
-            .then(|| CStr::from_ptr(library.assume_init().dli_fname))
-    }
 }
 
 /// NVTX prefers the variable to a preloaded tool, so setting it would override that too.

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-use scorep_core::{Thread, contain, functions, regions};
+use scorep_core::{Memo, Thread, contain, functions, regions};
 use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
 
 /// The default domain's regions have this for a file.
@@ -79,23 +78,6 @@ impl Message for Attributes {
     }
 }
 
-/// A table that only grows, and whose values are made once.
-struct Memo<T>(RwLock<FxHashMap<String, T>>);
-
-impl<T: Copy> Memo<T> {
-    fn new() -> Self {
-        Self(RwLock::default())
-    }
-
-    fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).copied();
-        known.unwrap_or_else(|| {
-            let mut table = self.0.write().unwrap_or_else(PoisonError::into_inner);
-            *table.entry(key.into()).or_insert_with(make)
-        })
-    }
-}
-
 pub struct NamedDomain {
     file: String,
     /// `None` for names that a filter excludes.
@@ -119,7 +101,7 @@ impl Domain {
     /// `None` if a filter excludes it. Call it within [`contain`].
     pub fn region(self, message: impl Message) -> Option<RegionId> {
         static DEFAULT: LazyLock<NamedDomain> =
-            LazyLock::new(|| NamedDomain { file: FILE.into(), regions: Memo::new() });
+            LazyLock::new(|| NamedDomain { file: FILE.into(), regions: Memo::default() });
         let domain = self.0.unwrap_or_else(|| &DEFAULT);
         let text = message.text();
         let name = text.as_deref().filter(|name| !name.is_empty()).unwrap_or(UNNAMED);
@@ -148,12 +130,13 @@ fn intern<T>(
 }
 
 pub extern "C" fn create_domain<M: Message>(name: M) -> Domain {
-    static DOMAINS: LazyLock<Memo<&NamedDomain>> = LazyLock::new(Memo::new);
-    let make = |name: &str| NamedDomain { file: format!("{FILE}:{name}"), regions: Memo::new() };
+    static DOMAINS: LazyLock<Memo<&NamedDomain>> = LazyLock::new(Memo::default);
+    let make =
+        |name: &str| NamedDomain { file: format!("{FILE}:{name}"), regions: Memo::default() };
     Domain(intern(&DOMAINS, name, make))
 }
 
 pub extern "C" fn register<M: Message>(_: Domain, text: M) -> Option<&'static String> {
-    static STRINGS: LazyLock<Memo<&String>> = LazyLock::new(Memo::new);
+    static STRINGS: LazyLock<Memo<&String>> = LazyLock::new(Memo::default);
     intern(&STRINGS, text, str::to_owned)
 }

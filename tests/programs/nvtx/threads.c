@@ -1,7 +1,7 @@
 // Ranges across threads and parallel regions.
 //@ headers: cuda
 //@ scorep-flags: --cuda
-//@ env: SCOREP_CUDA_ENABLE=no
+//@ env: SCOREP_CUDA_ENABLE=no SCOREP_PTHREAD_ENABLE=no
 //@ flags: -fopenmp -pthread
 //@ env: OMP_WAIT_POLICY=passive
 //@ stderr: closed inside a parallel region.*: 'around'$

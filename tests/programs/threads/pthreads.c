@@ -1,7 +1,8 @@
-// Created threads are locations of their own, and their trees hang under THREADS.
+// Even without their adapter, threads are locations of their own, and their trees hang under THREADS.
 //@ levels: O0 O2
 //@ probes: fast portable
 //@ flags: -pthread
+//@ scorep-flags: --thread=none
 //@ env: SCOREP_THROTTLE=off
 //@ locations: Master thread, Pthread thread 1, Pthread thread 2, Pthread thread 3, Pthread thread 4
 //@ tree:

@@ -1,10 +1,13 @@
-// The slow path of a probe fits on the smallest stack that a thread can have.
+// The slow path of a probe or a lock fits on the smallest stack that a thread can have.
 //@ flags: -pthread
 //@ tree:
 //@   main visits=1
+//@     pthread_create visits=1
+//@     pthread_join visits=1
 //@   THREADS
 //@     worker visits=1
 //@       step visits=3000
+//@       pthread_mutex_lock visits=1
 #include <limits.h>
 #include <pthread.h>
 
@@ -14,6 +17,8 @@ KEEP void step(void) { effects++; }
 
 void *worker(void *unused) {
     for (int i = 0; i < 3000; i++) step();
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&mutex);
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 //@ env: SCOREP_THROTTLE=off
 //@ tree:
 //@   main visits=1
+//@     pthread_create visits=2
 //@   THREADS
 //@     sleeper visits=1
 //@       step visits=10

@@ -2,6 +2,7 @@
 // so that `afterwards`, whose frame lies lower on the stack, does not become its child.
 //@ probes: fast portable
 //@ flags: -pthread
+//@ env: SCOREP_PTHREAD_ENABLE=no
 //@ tree:
 //@   main visits=1
 //@     maybe_wait visits=10000..999999 throttled=yes

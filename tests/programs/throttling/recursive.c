@@ -1,6 +1,7 @@
 // A recursive function is switched off in the middle of its recursion, on several threads at once.
 //@ probes: fast portable
 //@ flags: -pthread
+//@ env: SCOREP_PTHREAD_ENABLE=no
 //@ ignore: fibonacci
 //@ total: fibonacci visits=10000..2000000 throttled=yes
 //@ tree:

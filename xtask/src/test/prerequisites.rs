@@ -26,6 +26,7 @@ const DEBIAN: &[Prerequisite] = &[
     ("flang-22", "flang-22 --version"),
     ("openmpi-bin libopenmpi-dev", "mpicc.openmpi -fsyntax-only -include mpi.h -xc /dev/null"),
     ("mpich libmpich-dev", "mpicc.mpich -fsyntax-only -include mpi.h -xc /dev/null"),
+    ("libtrilinos-kokkos-dev", "test -f /usr/include/trilinos/Kokkos_Core.hpp"),
     ("otf2-tools", "otf2-print --version"),
     ("uftrace", "uftrace --version"),
     ("gdb", "gdb --version"),

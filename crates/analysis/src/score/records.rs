@@ -86,6 +86,8 @@ const UNESTIMATED_RECORDS: &[(RegionType, &str, u64)] = &[
     (Omp, "omp_test_*", LOCK),
     (Omp, "create", TASK),
     (Pthread, "pthread_create", ATTRIBUTE),
+    (Pthread, "pthread_cond_clockwait", 2 * LOCK),
+    (Pthread, "pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np", THREAD),
 ];
 
 pub fn estimated_bytes(region_type: RegionType, name: &str) -> u64 {

@@ -82,6 +82,8 @@ pub(super) const COMPILER: &[Flag] = &[
     valued(&["-acc="], Value::Joined, Uses(OpenAcc, true)),
     switch(&["-fno-openacc", "-noacc"], Uses(OpenAcc, false)),
 
+    switch(&["-pthread"], Uses(Paradigm::Pthread, true)),
+
     switch(&["-pipe", "--pipe"], Role::Pipes),
     valued(&["-flto"], Value::Joined, Role::Lto),
     valued(&["-fmodule", "-fcxx-modules", "-fprebuilt-"], Value::Joined, Role::Modules),

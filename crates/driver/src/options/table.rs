@@ -1,7 +1,7 @@
 //! Every flag of `scorep`: its spellings, effects and help.
 
 use super::Options;
-use crate::Paradigm::{self, Cuda, Hip, Mpi, OpenAcc, OpenMp, Shmem};
+use crate::Paradigm::{self, Cuda, Hip, Kokkos, Mpi, OpenAcc, OpenMp, Pthread, Shmem};
 use Effect::{Choose, Missing, Note, Set, Switch, Unneeded};
 
 pub(super) enum Effect {
@@ -61,7 +61,6 @@ const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measu
 
 const USER: &str = "user instrumentation API";
 const HIP: &str = "HIP support";
-const KOKKOS: &str = "Kokkos support";
 const POMP: &str = "support for '#pragma pomp'";
 
 #[rustfmt::skip]
@@ -81,12 +80,14 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--mpp=mpi", &[Choose("--mpp", "mpi"), Switch(Mpi, true), Switch(Shmem, false)], "measure MPI (default: detected)"),
     flag("--mpp=none", &[Choose("--mpp", "none"), Switch(Mpi, false), Switch(Shmem, false)], "do not measure MPI"),
     flag("--thread=omp, --thread=omp:ompt", &[Choose("--thread", "omp"), Switch(OpenMp, true)], "measure OpenMP (default: detected)"),
-    flag("--thread=pthread", &[Choose("--thread", "pthread")], "as the default: threads need no flag"),
-    flag("--thread=none", &[Choose("--thread", "none"), Switch(OpenMp, false)], "do not measure OpenMP constructs"),
+    flag("--thread=pthread", &[Choose("--thread", "pthread"), Switch(Pthread, true)], "measure POSIX thread calls (default: detected)"),
+    flag("--thread=none", &[Choose("--thread", "none"), Switch(OpenMp, false), Switch(Pthread, false)], "measure neither OpenMP constructs nor thread calls"),
     flag("--cuda", &[Switch(Cuda, true)], "measure CUDA and NVTX (default: detected)"),
     flag("--nocuda", &[Switch(Cuda, false)], "do not measure CUDA and NVTX"),
     flag("--openacc", &[Switch(OpenAcc, true)], "prepare for SCOREP_OPENACC_ENABLE (default: detected)"),
     flag("--noopenacc", &[Switch(OpenAcc, false)], "do not measure OpenACC"),
+    flag("--kokkos", &[Switch(Kokkos, true)], "measure Kokkos (default: detected)"),
+    flag("--nokokkos", &[Switch(Kokkos, false)], "do not measure Kokkos"),
     flag("--io=none", &[], "do not measure I/O (default)"),
     legacy("--mpp=help", &[Effect::Values("--mpp=")]),
     legacy("--thread=help", &[Effect::Values("--thread=")]),
@@ -95,7 +96,7 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--mpi", &[Note("is deprecated: write --mpp=mpi"), Choose("--mpp", "mpi"), Switch(Mpi, true), Switch(Shmem, false)]),
     legacy("--nompi", &[Note("is deprecated: write --mpp=none"), Choose("--mpp", "none"), Switch(Mpi, false), Switch(Shmem, false)]),
     legacy("--openmp", &[Note("is deprecated: write --thread=omp"), Choose("--thread", "omp"), Switch(OpenMp, true)]),
-    legacy("--noopenmp", &[Note("is deprecated: write --thread=none"), Choose("--thread", "none"), Switch(OpenMp, false)]),
+    legacy("--noopenmp", &[Note("is deprecated: write --thread=none"), Choose("--thread", "none"), Switch(OpenMp, false), Switch(Pthread, false)]),
     legacy("--thread=omp:opari2", &[NO_REWRITING, Choose("--thread", "omp"), Switch(OpenMp, true)]),
     legacy("--opari, --opari=ARGS, --preprocess", &[NO_REWRITING]),
     legacy("--io=posix, --io=linktime:posix, --io=runtime:posix", &[Note("has no effect: this build does not record I/O")]),
@@ -116,8 +117,6 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--nouser", &[Unneeded(USER)]),
     legacy("--hip", &[Missing(HIP, REMOVE)]),
     legacy("--nohip", &[Unneeded(HIP), Switch(Hip, false)]),
-    legacy("--kokkos", &[Missing(KOKKOS, REMOVE)]),
-    legacy("--nokokkos", &[Unneeded(KOKKOS)]),
     legacy("--pomp", &[Missing(POMP, REMOVE)]),
     legacy("--nopomp", &[Unneeded(POMP)]),
 ];

@@ -46,6 +46,7 @@ const PARALLEL_PARADIGMS: &[(Paradigm, &str, ParadigmClass, NameTemplates)] = &[
         &[(ParadigmProperty::COMM_NAME_TEMPLATE, "Thread team ${id}")],
     ),
     (Paradigm::Pthread, "Pthread", ParadigmClass::THREAD_CREATE_WAIT, &[]),
+    (Paradigm::Kokkos, "KOKKOS", ParadigmClass::ACCELERATOR, &[]),
     (Paradigm::Cuda, "CUDA", ParadigmClass::ACCELERATOR, &[]),
     (Paradigm::OpenAcc, "OpenACC", ParadigmClass::ACCELERATOR, &[]),
 ];

@@ -70,7 +70,8 @@ pub fn answer(words: impl IntoIterator<Item = OsString>, build: &Build) -> Resul
         _ => unreachable!("the table of questions has --version and --revision"),
     };
     // There is no link command to detect them in.
-    for paradigm in [Paradigm::Mpi, Paradigm::OpenMp, Paradigm::Cuda, Paradigm::OpenAcc] {
+    use Paradigm::{Cuda, Kokkos, Mpi, OpenAcc, OpenMp, Pthread};
+    for paradigm in [Mpi, OpenMp, Pthread, Cuda, OpenAcc, Kokkos] {
         options.paradigms.entry(paradigm).or_insert(false);
     }
     let query = Query { options, compiler, build };

@@ -3,6 +3,7 @@
 pub(crate) mod executable;
 mod function;
 mod object;
+mod origin;
 mod patch;
 mod portable;
 mod selection;
@@ -10,11 +11,12 @@ mod table;
 mod throttle;
 
 pub(crate) use function::{Function, Probe};
-pub use object::Instrumentation;
+pub use object::{Instrumentation, library_path};
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
 pub(crate) use table::{at_entry, throttled_regions};
 pub use table::{
-    define_region_at, excludes_library_call, excludes_region, register_object, unregister_object,
+    define_region_at, excludes_library_call, excludes_region, note_loaded_objects, register_object,
+    unregister_object,
 };
 pub(crate) use throttle::{Heat, settle_returns, throttle};

@@ -1,6 +1,7 @@
 //! The executable and shared libraries that are loaded.
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -71,6 +72,16 @@ impl Mapping {
     }
 }
 
+/// The path by which the loader knows the library that holds `address`, which must be one of ours.
+pub fn library_path(address: usize) -> Option<&'static CStr> {
+    let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: success fills the name with a string of the loader's, and ours are never unloaded.
+    unsafe {
+        (libc::dladdr(address as *const c_void, library.as_mut_ptr()) != 0)
+            .then(|| CStr::from_ptr(library.assume_init().dli_fname))
+    }
+}
+
 pub struct Object {
     pub mapping: Mapping,
     path: PathBuf,
@@ -110,6 +121,10 @@ impl Object {
 
     pub fn file(&self) -> Option<&BinaryFile> {
         self.contents().0.as_ref()
+    }
+
+    pub fn file_name_starts_with(&self, start: &str) -> bool {
+        self.path.file_name().is_some_and(|name| name.as_bytes().starts_with(start.as_bytes()))
     }
 
     pub fn offset_of(&self, address: usize) -> u64 {

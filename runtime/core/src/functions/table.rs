@@ -10,7 +10,7 @@ use scorep_symbols::SymbolKind;
 use super::function::{Function, Probe, State};
 use super::object::{Instrumentation, Mapping, Object};
 use super::selection::Selection;
-use super::{patch, portable};
+use super::{origin, patch, portable};
 use crate::containment::CancellationOff;
 use crate::log::Muted;
 use crate::{arch, contain, location, lock, regions, session};
@@ -215,6 +215,19 @@ pub fn excludes_region(name: &str, linker_name: Option<&str>) -> bool {
     excludes(&Selection::default()) || selections.filter(|it| it.has_built_in()).any(excludes)
 }
 
+/// Learns of the objects without probes. It is not for a batch.
+pub fn note_loaded_objects() {
+    contain(|| {
+        let mappings = Mapping::all();
+        lock(&TABLE).update(mappings);
+        origin::forget_all();
+    });
+}
+
+pub fn with_object_at<R>(address: usize, work: impl FnOnce(&Object) -> R) -> Option<R> {
+    lock(&TABLE).entry_at(address).map(|entry| work(&entry.object))
+}
+
 pub fn throttled_regions() -> Vec<RegionId> {
     lock(&TABLE).throttled.clone()
 }
@@ -236,6 +249,7 @@ pub fn register_object(instrumentation: Instrumentation) -> bool {
         let mut table = lock(&TABLE);
         table.update(mappings);
         table.objects.insert(object.mapping.addresses.start, Entry::new(object));
+        origin::forget_all();
         Some(())
     };
     session::is_running() && contain(register).flatten().is_some()
@@ -258,6 +272,7 @@ pub fn unregister_object(address: usize) {
         let mut table = lock(&TABLE);
         let entry = table.objects.remove(&addresses.start)?;
         portable::forget(&addresses);
+        origin::forget_all();
         drop(table);
         // Another file may have taken the path by the end of the run.
         let file = entry.object.file()?;

@@ -2,6 +2,11 @@
 //!
 //! Locks are taken in this order: one location, the function table, then any of the leaves (the
 //! list here, the regions, the heap). No thread ever holds two locations.
+//!
+//! A location is never freed, and has at most one thread: it is taken from the vacant ones under
+//! the list's lock, and returns there only after its log is applied and unmapped under its own.
+//! Whoever takes the results locks each location in turn, and so finds a live log or none. It waits
+//! for no thread, only for a batch, which neither a signal nor a cancellation can cut short.
 
 mod call_stack;
 mod call_tree;
@@ -10,8 +15,10 @@ mod recorder;
 pub mod signal_stack;
 mod site_cache;
 
+use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use scorep_model::ThreadKind;
@@ -38,14 +45,19 @@ impl Location {
 
 struct Registry {
     all: Vec<&'static Location>,
-    /// Locations without a thread, oldest first.
+    /// The locations of plain threads that have ended, oldest first.
+    ended: VecDeque<&'static Location>,
+    /// The other locations without a thread. Each waits for one of its kind.
     vacant: Vec<(ThreadKind, &'static Location)>,
-    pthreads: u32,
     has_reused: bool,
 }
 
-static REGISTRY: Mutex<Registry> =
-    Mutex::new(Registry { all: Vec::new(), vacant: Vec::new(), pthreads: 0, has_reused: false });
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+    all: Vec::new(),
+    ended: VecDeque::new(),
+    vacant: Vec::new(),
+    has_reused: false,
+});
 
 /// Its destructor tells us that a thread ends.
 static THREAD_END_KEY: OnceLock<libc::pthread_key_t> = OnceLock::new();
@@ -59,24 +71,31 @@ impl Registry {
         location
     }
 
-    /// `None` asks for a plain thread's location.
-    fn occupy(&mut self, kind: Option<ThreadKind>) -> &'static Location {
-        let reusable = |vacant: &ThreadKind| match &kind {
-            Some(kind) => vacant == kind,
-            None => {
-                matches!(vacant, ThreadKind::Pthread(_)) && self.vacant.len() >= MAX_ENDED_PTHREADS
-            }
+    fn occupy(&mut self, kind: ThreadKind) -> &'static Location {
+        let reused = if !matches!(kind, ThreadKind::Pthread(_)) {
+            let position = self.vacant.iter().position(|(vacant, _)| *vacant == kind);
+            position.map(|position| self.vacant.remove(position).1)
+        } else if self.ended.len() >= MAX_ENDED_PTHREADS {
+            self.has_reused = true;
+            self.ended.pop_front()
+        } else {
+            None
         };
-        if let Some(index) = self.vacant.iter().position(|(vacant, _)| reusable(vacant)) {
-            self.has_reused |= kind.is_none();
-            return self.vacant.remove(index).1;
-        }
-        let kind = kind.unwrap_or_else(|| {
-            self.pthreads += 1;
-            ThreadKind::Pthread(self.pthreads)
-        });
-        self.create(kind)
+        reused.unwrap_or_else(|| self.create(kind))
     }
+
+    fn vacate(&mut self, kind: ThreadKind, location: &'static Location) {
+        match kind {
+            ThreadKind::Pthread(_) => self.ended.push_back(location),
+            kind => self.vacant.push((kind, location)),
+        }
+    }
+}
+
+/// Counts plain threads from 1.
+pub fn next_thread_number() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Relaxed) + 1
 }
 
 /// Makes the main thread's location, which exists even if that thread never has an event.
@@ -88,7 +107,7 @@ pub fn initialise() {
     }
     let mut registry = lock(&REGISTRY);
     let main = registry.create(ThreadKind::Main);
-    registry.vacant.push((ThreadKind::Main, main));
+    registry.vacate(ThreadKind::Main, main);
 }
 
 pub fn create(kind: ThreadKind) -> &'static Location {
@@ -104,11 +123,13 @@ pub fn any_is_reused() -> bool {
     lock(&REGISTRY).has_reused
 }
 
-/// Gives the calling thread a location and a log.
+/// Gives the calling thread a location and a log. Without a `kind` it is the next plain thread.
 pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
     // SAFETY: neither call has preconditions.
     let is_main = unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() };
-    let location = lock(&REGISTRY).occupy(if is_main { Some(ThreadKind::Main) } else { kind });
+    let kind = is_main.then_some(ThreadKind::Main).or(kind);
+    let kind = kind.unwrap_or_else(|| ThreadKind::Pthread(next_thread_number() as u32));
+    let location = lock(&REGISTRY).occupy(kind);
     let reader = Reader::map(location)?;
     let log = NonNull::from(reader.log());
     location.lock().attach(reader);
@@ -139,7 +160,7 @@ extern "C" fn on_thread_end(round: *mut c_void) {
         let location = unsafe { (*(log as *const Log)).location };
         contain(|| {
             let kind = location.lock().detach();
-            lock(&REGISTRY).vacant.push((kind, location));
+            lock(&REGISTRY).vacate(kind, location);
         });
     }
 }

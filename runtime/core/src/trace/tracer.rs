@@ -37,6 +37,8 @@ pub struct Tracer {
     kind: ThreadKind,
     /// Of the thread that occupies the location.
     thread_id: Option<Attribute>,
+    /// The last record of that thread, if its beginning had one.
+    thread_end: Option<Record<'static>>,
     /// The teams that the thread is in, outermost first.
     teams: Vec<(CommRef, Role)>,
     /// A master forks before its team exists, so the records wait for [`Self::resume`].
@@ -60,6 +62,7 @@ impl Tracer {
             index,
             kind,
             thread_id: None,
+            thread_end: None,
             teams: Vec::new(),
             forked: None,
             polls: Polls::default(),
@@ -87,6 +90,16 @@ impl Tracer {
         // SAFETY: no preconditions.
         let id = unsafe { libc::syscall(libc::SYS_gettid) };
         self.thread_id = Some(attribute("ThreadId", "The system's id of the thread", id as u64));
+    }
+
+    pub fn begin_thread(&mut self, time: u64, contingent: CommRef, sequence: u64) {
+        let thread_id = self.thread_id;
+        self.record_with(time, Record::ThreadBegin { contingent, sequence }, thread_id.as_slice());
+        self.thread_end = Some(Record::ThreadEnd { contingent, sequence });
+    }
+
+    pub fn end_thread(&mut self, time: u64) {
+        self.thread_end.take().into_iter().for_each(|end| self.record(time, end));
     }
 
     #[inline(always)]
@@ -207,6 +220,7 @@ impl Tracer {
     /// The last event, after all regions are left.
     pub fn end(&mut self, time: u64) {
         self.release_polls();
+        self.end_thread(time);
         if self.kind == ThreadKind::Main {
             self.record(time, Record::ProgramEnd { status: NO_EXIT_STATUS });
         }

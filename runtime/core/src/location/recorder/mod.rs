@@ -81,12 +81,21 @@ impl Recorder {
         self.stack.tracer.iter_mut().for_each(Tracer::attach);
     }
 
+    /// The calling thread is one that the trace has seen created.
+    pub fn begin_thread(&mut self, contingent: otf2::CommRef, sequence: u64) {
+        self.catch_up();
+        self.advance_to_now();
+        let time = self.time;
+        self.stack.tracer.iter_mut().for_each(|it| it.begin_thread(time, contingent, sequence));
+    }
+
     /// Ends the calling thread's use of this location.
     pub fn detach(&mut self) -> ThreadKind {
         self.catch_up();
         self.advance_to_now();
         self.leave_joined_team();
         self.stack.close_all(self.time);
+        self.stack.tracer.iter_mut().for_each(|tracer| tracer.end_thread(self.time));
         self.stack.sites.release_memory();
         self.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
