@@ -34,7 +34,7 @@ pub fn unsupported(reading: &Reading) -> Option<String> {
     let is_default = || setting.kind.parse(setting.default.as_ref()).as_ref() == Ok(value);
     let asks = match value {
         Value::Switch(on) => *on,
-        Value::Number(_) | Value::Size(_) => true,
+        Value::Number(_) | Value::Size(_) | Value::Interval(_) => true,
         Value::Text(_) | Value::Choice(_) => !given.trim().is_empty() && !is_default(),
         Value::Set(set) => !set.is_empty(),
     };

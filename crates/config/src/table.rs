@@ -1,9 +1,10 @@
 //! Every variable, one row each.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::Support::{Active, Inert, Missing};
-use crate::value::Kind::{self, Choice, Number, Path, Size, Switch, Text};
+use crate::value::Kind::{self, Choice, Interval, Number, Path, Size, Switch, Text};
 use crate::value::{Field, Set};
 use crate::{Reading, Setting};
 
@@ -62,6 +63,9 @@ settings! {
     THROTTLE: Switch = "on", Active,
         "Stop recording tiny functions that are called very often. `off` records every call."
         => throttle: bool;
+    CHECKPOINT_INTERVAL: Interval = "5m", Active,
+        "The longest time between two checkpoints, which are what a killed run leaves."
+        => checkpoint_interval: Option<Duration>;
     QUIET: Switch = "false", Active, "Omit the line that ends a run." => quiet: bool;
     VERBOSE: Switch = "false", Active, "Report progress on standard error." => verbose: bool;
     MACHINE_NAME: Text = "Linux", Active,

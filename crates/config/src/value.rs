@@ -3,9 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Each unit is 1024 times the one before it.
 const UNITS: [&str; 7] = ["", "K", "M", "G", "T", "P", "E"];
+/// With their milliseconds, longest first.
+const TIME_UNITS: [(&str, u64); 4] = [("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
 
 /// The type of a variable.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +16,8 @@ pub enum Kind {
     Switch,
     Number,
     Size,
+    /// A duration, or `off`.
+    Interval,
     Text,
     Path,
     /// One of several options. Each is its name, then any other spellings, split by `|`.
@@ -29,6 +34,8 @@ pub enum Value {
     Switch(bool),
     Number(u64),
     Size(u64),
+    /// In milliseconds; 0 is `off`.
+    Interval(u64),
     Text(OsString),
     Choice(&'static str),
     Set(Set),
@@ -56,6 +63,7 @@ impl Kind {
             Self::Switch => Value::Switch(truth(&word) == Some(true)),
             Self::Number => Value::Number(number(&word)?),
             Self::Size => Value::Size(size(&word)?),
+            Self::Interval => Value::Interval(interval(&word)?),
             Self::Text | Self::Path => Value::Text(text.to_owned()),
             Self::Choice(options) => {
                 let option = options.iter().find(|spellings| spells(spellings, &word));
@@ -71,6 +79,7 @@ impl Kind {
             Self::Switch => "true or false".into(),
             Self::Number => "a whole number".into(),
             Self::Size => "a size such as 500MB or 2G".into(),
+            Self::Interval => "a duration such as 30s or 10m, or off".into(),
             Self::Text => "text".into(),
             Self::Path => "a path".into(),
             Self::Choice(options) => format!("one of {}", options.join(", ").replace('|', ", ")),
@@ -111,9 +120,24 @@ fn number(word: &str) -> Result<u64, &'static str> {
     }
 }
 
-fn size(word: &str) -> Result<u64, &'static str> {
+fn number_and_unit(word: &str) -> Result<(u64, &str), &'static str> {
     let (digits, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
-    let count = number(digits.trim_end())?;
+    Ok((number(digits.trim_end())?, unit))
+}
+
+fn interval(word: &str) -> Result<u64, &'static str> {
+    if !word.is_empty() && truth(word) == Some(false) {
+        return Ok(0);
+    }
+    let (count, unit) = number_and_unit(word)?;
+    let unit = if unit.is_empty() { "s" } else { unit };
+    let known = TIME_UNITS.iter().find(|(name, _)| *name == unit);
+    let (_, milliseconds) = known.ok_or("the unit must be ms, s, m or h")?;
+    count.checked_mul(*milliseconds).ok_or("the duration is too long")
+}
+
+fn size(word: &str) -> Result<u64, &'static str> {
+    let (count, unit) = number_and_unit(word)?;
     let unit = unit.strip_suffix('b').unwrap_or(unit);
     let power = UNITS.iter().position(|known| known.eq_ignore_ascii_case(unit));
     let power = power.ok_or("the unit must be K, M, G, T, P or E, with or without B")?;
@@ -147,6 +171,12 @@ impl Value {
             Self::Size(bytes) => {
                 let power = bytes.trailing_zeros() as usize / 10;
                 format!("{}{}", bytes >> (10 * power), UNITS[power])
+            }
+            Self::Interval(0) => "off".into(),
+            Self::Interval(milliseconds) => {
+                let whole = TIME_UNITS.into_iter().find(|(_, length)| milliseconds % length == 0);
+                let (unit, length) = whole.unwrap_or(("ms", 1));
+                format!("{}{unit}", milliseconds / length)
             }
             Self::Text(text) => quote(text),
             Self::Choice(option) => format!("'{option}'"),
@@ -189,6 +219,7 @@ macro_rules! fields {
 fields! {
     bool: Value::Switch(on) => *on;
     u64: Value::Number(number) | Value::Size(number) => *number;
+    Option<Duration>: Value::Interval(length) => (*length != 0).then(|| Duration::from_millis(*length));
     String: Value::Text(text) => text.to_string_lossy().into_owned();
     Option<PathBuf>: Value::Text(text) => (!text.is_empty()).then(|| text.into());
     &'static str: Value::Choice(option) => *option;

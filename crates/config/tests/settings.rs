@@ -141,3 +141,23 @@ fn the_manual_is_current() {
         "docs/settings.md is stale: run `UPDATE_EXPECT=1 cargo test -p scorep-config`"
     );
 }
+
+#[test]
+fn an_interval_is_a_duration_or_off() {
+    let read = |text| Settings::from_variables([("SCOREP_CHECKPOINT_INTERVAL", text)]);
+    for (text, milliseconds, written) in [
+        ("250ms", Some(250), "250ms"),
+        (" 90 S", Some(90_000), "90s"),
+        ("120", Some(120_000), "2m"),
+        ("1h", Some(3_600_000), "1h"),
+        ("OFF", None, "off"),
+        ("0s", None, "off"),
+    ] {
+        let settings = read(text).unwrap();
+        assert_eq!(settings.checkpoint_interval.map(|it| it.as_millis()), milliseconds, "{text}");
+        assert!(settings.to_cfg().contains(&format!("_CHECKPOINT_INTERVAL={written}\n")), "{text}");
+    }
+    for text in ["", "on", "1.5s", "-1s", "3d", "99999999999999999h"] {
+        assert!(read(text).unwrap_err().to_string().contains("such as 30s"), "{text}");
+    }
+}

@@ -10,6 +10,9 @@ use crate::tree::Tree;
 /// switched off during the run. Its visits are a lower bound.
 pub const THROTTLED_ATTRIBUTE: &str = "scorep-rs::throttled";
 
+/// The key of the attribute that marks the profile of a run without a normal end. Its value says why.
+pub const PARTIAL_ATTRIBUTE: &str = "scorep-rs::partial";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definitions {
     /// Such as `Creator`. The writer adds those that state the format's version.

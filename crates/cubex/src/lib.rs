@@ -13,8 +13,9 @@ mod tree;
 mod write;
 
 pub use definitions::{
-    Attribute, CallNode, Coordinate, Definitions, Dimension, Location, LocationGroup, Parameter,
-    ParameterValue, Region, SystemNode, THROTTLED_ATTRIBUTE, Topology,
+    Attribute, CallNode, Coordinate, Definitions, Dimension, Location, LocationGroup,
+    PARTIAL_ATTRIBUTE, Parameter, ParameterValue, Region, SystemNode, THROTTLED_ATTRIBUTE,
+    Topology,
 };
 pub use metric::{Metric, MetricKind, Value, ValueType};
 pub use read::{Profile, ReadError, Rows};

@@ -20,6 +20,8 @@ pub struct Merge<'a> {
     pub(crate) regions: Option<JobRegions>,
     /// One per part.
     pub(crate) region_maps: Vec<RegionMap>,
+    /// Why the parts do not cover a whole run, if they do not.
+    pub(crate) partial: Option<String>,
 }
 
 impl<'a> Merge<'a> {
@@ -29,7 +31,13 @@ impl<'a> Merge<'a> {
         transport: &'a mut dyn Transport,
     ) -> Result<Option<Self>, Error> {
         let unified = Stopped::unless_called_off(unify_regions(parts, transport).map(Some))?;
-        Ok(unified.map(|(regions, region_maps)| Self { parts, transport, regions, region_maps }))
+        Ok(unified.map(|(regions, region_maps)| Self {
+            parts,
+            transport,
+            regions,
+            region_maps,
+            partial: None,
+        }))
     }
 
     /// On rank 0 only.

@@ -58,14 +58,15 @@ pub fn name_all(regions: &[Region]) -> Vec<NamedRegion> {
     named.into_iter().map(|(_, region)| region).collect()
 }
 
-fn binary_of(region: &Region) -> Option<&Binary> {
+pub fn binary_of(region: &Region) -> Option<&Binary> {
     match &region.place {
         Place::Source(_) => None,
         Place::Function(address) | Place::Instruction(address) => Some(&address.binary),
     }
 }
 
-fn open(binary: &Binary) -> Option<BinaryFile> {
+/// `None` if the file is gone or is another build.
+pub fn open(binary: &Binary) -> Option<BinaryFile> {
     BinaryFile::open(Path::new(&binary.path)).ok().filter(|file| is_same_build(binary, file))
 }
 

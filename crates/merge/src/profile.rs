@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use cubex::{Definitions, MetricKind, ValueType, WriteError, Writer};
+use cubex::{Attribute, Definitions, MetricKind, PARTIAL_ATTRIBUTE, ValueType, WriteError, Writer};
 
 use crate::amounts::Identity;
 use crate::call_tree::{JobTree, Rows, unify_call_trees};
@@ -26,6 +26,9 @@ pub fn write(merge: &mut Merge, path: &Path, block_values: usize) -> Result<(), 
     let mut definitions =
         definitions::build(&merge.parts[0].process, &job.regions, call_nodes, &processes);
     collector.further_metrics.define(&mut definitions.metrics);
+    definitions
+        .attributes
+        .extend(merge.partial.iter().map(|why| Attribute::new(PARTIAL_ATTRIBUTE, why)));
     let mut stream = Stream { path, collector, rows, block_values };
     Ok(atomic_file::write(path, |file| stream.write(file, &definitions))?)
 }

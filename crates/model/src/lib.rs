@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod checkpoint;
 mod metric;
 mod part;
 mod ranks;
@@ -14,6 +15,7 @@ mod trace;
 mod transport;
 mod validate;
 
+pub use checkpoint::{Checkpoint, Ending, EventTail, OpenCall, Position};
 pub use metric::{Metric, MetricId, ValueType};
 pub use part::{
     CallPath, Location, Notes, Parameter, ParameterValue, Part, Process, Program, Remarks,

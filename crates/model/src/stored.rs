@@ -1,10 +1,16 @@
-//! A part as a file: a header, then the [`Part`] in postcard's encoding.
+//! A part or a checkpoint as a file: a header, then the value in postcard's encoding.
 
 use std::io::{self, Read, Write};
 
-use crate::{InvalidPart, Part};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-const MAGIC: [u8; 8] = *b"SCOREPrs";
+use crate::{Checkpoint, InvalidPart, Part};
+
+type Magic = [u8; 8];
+
+const PART: Magic = *b"SCOREPrs";
+const CHECKPOINT: Magic = *b"SCOREPcp";
 /// Raise it, and keep a reader for the old layout, when a field of the model changes.
 const VERSION: u32 = 1;
 
@@ -33,36 +39,59 @@ impl From<io::Error> for ReadError {
 }
 
 impl Part {
-    pub fn write_to(&self, mut file: impl Write) -> io::Result<()> {
-        let body = postcard::to_stdvec(self).map_err(io::Error::other)?;
-        let header: [&[u8]; 4] = [
-            &MAGIC,
-            &VERSION.to_le_bytes(),
-            &(body.len() as u64).to_le_bytes(),
-            &crc32fast::hash(&body).to_le_bytes(),
-        ];
-        file.write_all(&header.concat())?;
-        file.write_all(&body)
+    pub fn write_to(&self, file: impl Write) -> io::Result<()> {
+        write(PART, self, file)
     }
 
     /// Reads a whole file. The result has passed [`Part::validate`].
-    pub fn read_from(mut file: impl Read) -> Result<Self, ReadError> {
-        if read_array(&mut file)? != MAGIC {
-            return Err(ReadError::NotAPart);
-        }
-        match u32::from_le_bytes(read_array(&mut file)?) {
-            VERSION => {}
-            0 => return Err(ReadError::Damaged("its format version is 0")),
-            newer => return Err(ReadError::Newer(newer)),
-        }
-        let body = read_body(file)?;
-        // The checksum was right, so whoever wrote this meant it.
-        let Ok((part, [])) = postcard::take_from_bytes::<Self>(&body) else {
-            return Err(ReadError::UnknownContent);
-        };
-        part.validate().map_err(ReadError::Invalid)?;
-        Ok(part)
+    pub fn read_from(file: impl Read) -> Result<Self, ReadError> {
+        read(PART, Self::validate, file)
     }
+}
+
+impl Checkpoint {
+    pub fn write_to(&self, file: impl Write) -> io::Result<()> {
+        write(CHECKPOINT, self, file)
+    }
+
+    /// Reads a whole file. The result has passed [`Checkpoint::validate`].
+    pub fn read_from(file: impl Read) -> Result<Self, ReadError> {
+        read(CHECKPOINT, Self::validate, file)
+    }
+}
+
+fn write(magic: Magic, value: &impl Serialize, mut file: impl Write) -> io::Result<()> {
+    let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    let header: [&[u8]; 4] = [
+        &magic,
+        &VERSION.to_le_bytes(),
+        &(body.len() as u64).to_le_bytes(),
+        &crc32fast::hash(&body).to_le_bytes(),
+    ];
+    file.write_all(&header.concat())?;
+    file.write_all(&body)
+}
+
+fn read<T: DeserializeOwned>(
+    magic: Magic,
+    validate: fn(&T) -> Result<(), InvalidPart>,
+    mut file: impl Read,
+) -> Result<T, ReadError> {
+    if read_array(&mut file)? != magic {
+        return Err(ReadError::NotAPart);
+    }
+    match u32::from_le_bytes(read_array(&mut file)?) {
+        VERSION => {}
+        0 => return Err(ReadError::Damaged("its format version is 0")),
+        newer => return Err(ReadError::Newer(newer)),
+    }
+    let body = read_body(file)?;
+    // The checksum was right, so whoever wrote this meant it.
+    let Ok((value, [])) = postcard::take_from_bytes::<T>(&body) else {
+        return Err(ReadError::UnknownContent);
+    };
+    validate(&value).map_err(ReadError::Invalid)?;
+    Ok(value)
 }
 
 fn read_body(mut file: impl Read) -> Result<Vec<u8>, ReadError> {

@@ -18,6 +18,10 @@ pub enum InvalidPart {
     Root { location: usize },
     #[error("call path {call_path} of location {location} does not follow its parent")]
     Parent { location: usize, call_path: usize },
+    #[error("it claims to be rank {rank} of {size}")]
+    Rank { rank: u32, size: u32 },
+    #[error("its trace has another number of locations than of event files")]
+    Tails,
 }
 
 impl Part {

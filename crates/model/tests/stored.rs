@@ -160,3 +160,28 @@ fn checks_every_index() {
     check(|part| path(part, 1).parent = Some(1), orphan.clone());
     check(|part| path(part, 1).parent = None, orphan);
 }
+
+#[test]
+fn a_checkpoint_is_checked_like_a_part() {
+    let calls = vec![OpenCall { depth: 0, region: RegionId(1), since: 0.5 }];
+    let whole = Checkpoint {
+        part: sample(),
+        ending: Ending::Signal("SIGTERM".into()),
+        world_size: 4,
+        profile_name: Some("profile.cubex".into()),
+        has_trace: true,
+        seconds: 2.0,
+        positions: vec![Position { thread: ThreadKind::Main, met_ending: true, calls }],
+        tails: vec![EventTail { offset: 0, bytes: vec![1, 2] }],
+    };
+    let read = |spoil: fn(&mut Checkpoint)| {
+        let (mut checkpoint, mut bytes) = (whole.clone(), Vec::new());
+        spoil(&mut checkpoint);
+        checkpoint.write_to(&mut bytes).unwrap();
+        Checkpoint::read_from(&bytes[..]).map_err(|error| error.to_string())
+    };
+    assert_eq!(read(|_| {}).unwrap(), whole);
+    assert!(read(|it| it.world_size = 3).unwrap_err().contains("rank 3 of 3"));
+    assert!(read(|it| it.tails.clear()).unwrap_err().contains("event files"));
+    assert!(read(|it| it.positions[0].calls[0].region.0 = 9).unwrap_err().contains("region 9"));
+}

@@ -18,6 +18,7 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::tables::wrapper,
     cli::info::Info::command,
     cli::score::Arguments::command,
+    cli::recover::Arguments::command,
     cli::otf2_print::Options::command,
 ];
 

@@ -17,6 +17,22 @@ pub fn contain<R>(work: impl FnOnce() -> R) -> Option<R> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
+/// Like [`contain`], on another stack.
+///
+/// # Safety
+/// `top` is the 16-byte aligned end of unused memory that is large enough for `work`.
+pub unsafe fn contain_on_stack<F: FnOnce()>(top: usize, work: F) {
+    unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
+        // SAFETY: the argument is the `Option` below, which outlives the call.
+        if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
+            contain(work);
+        }
+    }
+    let mut work = Some(work);
+    // SAFETY: the caller's contract.
+    unsafe { arch::call_on_stack((&raw mut work).cast(), run::<F>, top) };
+}
+
 /// Whether this thread may hold one of our locks. A signal handler must then take none.
 #[inline]
 pub fn is_inside() -> bool {
@@ -53,7 +69,8 @@ impl Drop for Inside {
     }
 }
 
-/// Holds signals back, so that no handler sees a batch half done or jumps out of it.
+/// Holds signals back, so that no handler sees a batch half done or jumps out of it. Faults still
+/// get through: a blocked one would end the process with no results.
 pub struct SignalsBlocked(libc::sigset_t);
 
 impl SignalsBlocked {
@@ -63,7 +80,9 @@ impl SignalsBlocked {
         // SAFETY: `sigfillset` initialises the one set, and zeros are a valid other.
         unsafe {
             libc::sigfillset(all.as_mut_ptr());
-            libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), previous.as_mut_ptr());
+            libc::sigdelset(all.as_mut_ptr(), libc::SIGSEGV);
+            libc::sigdelset(all.as_mut_ptr(), libc::SIGBUS);
+            libc::pthread_sigmask(libc::SIG_BLOCK, all.as_ptr(), previous.as_mut_ptr());
             Self(previous.assume_init())
         }
     }

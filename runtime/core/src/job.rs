@@ -5,14 +5,14 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use scorep_config::Settings;
-use scorep_model::{Alone, Transport};
+use scorep_model::{Alone, Ending, Transport};
 
 use crate::containment::{CancellationOff, SpareDescriptors, ValgrindSilent, WriteSignalsOff};
 use crate::experiment::Experiment;
 use crate::log::Muted;
 use crate::results::Results;
 use crate::trace::{self, Destination};
-use crate::{contain, lock, messages, session};
+use crate::{contain, ending, lock, messages, session, snapshot};
 
 /// A process that outlives the merge by more than this leaves a late part.
 const LATE: Duration = Duration::from_secs(1);
@@ -94,7 +94,11 @@ pub fn leave_job() {
 
 /// Agrees on the experiment directory. Every measured process calls this once its transport works.
 /// The transport counts only those, so its ranks may differ from `world_rank`.
-pub fn join_job(transport: &mut dyn Transport, world_rank: u32) -> Result<(), StartupFailed> {
+pub fn join_job(
+    transport: &mut dyn Transport,
+    world_rank: u32,
+    world_size: u32,
+) -> Result<(), StartupFailed> {
     const FAILED: &[u8] = b"\0";
     let mut outcome = Ok(());
     let is_done = advance(|stage, settings, _| {
@@ -113,7 +117,7 @@ pub fn join_job(transport: &mut dyn Transport, world_rank: u32) -> Result<(), St
             Ok(announcement) => {
                 let own = created.ok().flatten();
                 if let Some(mut results) = own.or_else(|| Results::announced(announcement)) {
-                    results.join(world_rank, transport);
+                    results.join(world_rank, world_size, transport);
                     return Stage::Joined(results);
                 }
             }
@@ -144,30 +148,71 @@ pub fn finish_job(transport: &mut dyn Transport) {
     }
 }
 
+/// The results that are still to be written. A program that never started MPI counts as serial.
+fn unwritten(stage: Stage, settings: &Settings) -> Option<Results> {
+    match stage {
+        Stage::AwaitingMpi(start_directory) => {
+            let created = create(settings, &start_directory).map_err(messages::error);
+            let results = created.ok().flatten();
+            results.as_ref().map_or_else(trace::discard, Results::open);
+            results
+        }
+        Stage::Serial(results) | Stage::Joined(results) => Some(results),
+        Stage::Idle | Stage::Merged(..) => None,
+    }
+}
+
+/// 0 outside an MPI job, and until it has started.
+pub fn rank() -> u32 {
+    match &*lock(&STAGE) {
+        Stage::Joined(results) => results.rank.unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// Writes a checkpoint if there is a place for one. The stage waits meanwhile, so that none can
+/// follow the merge.
+pub fn save(ending: Ending) {
+    let Some(settings) = session::settings() else { return };
+    let muted = Muted::new();
+    contain(|| {
+        let (_signals, _descriptors) = (WriteSignalsOff::new(), SpareDescriptors::if_needed());
+        if let Stage::Serial(results) | Stage::Joined(results) = &mut *lock(&STAGE) {
+            results.save(ending, settings, &muted);
+        }
+    });
+}
+
+/// Writes the last checkpoint of a process that will not get to the merge.
+pub fn abandon(ending: Ending) {
+    advance(|stage, settings, muted| {
+        if let Some(mut results) = unwritten(stage, settings) {
+            results.save_last(ending, settings, muted);
+        }
+        Stage::Idle
+    });
+}
+
 /// Writes whatever is still unwritten, and ends the measurement.
 pub fn finish_process() {
+    ending::yield_to_fatal_signal();
     advance(|stage, settings, muted| {
-        match stage {
-            Stage::AwaitingMpi(start_directory) => {
-                match create(settings, &start_directory).map_err(messages::error) {
-                    Ok(Some(mut results)) => {
-                        results.open();
-                        results.write(&mut Alone, settings, muted);
-                    }
-                    _ => trace::discard(),
-                }
-            }
-            Stage::Serial(mut results) => results.write(&mut Alone, settings, muted),
-            Stage::Joined(results) if results.is_writer => messages::warn(
-                "no results were written\n  cause: the program ended without calling MPI_Finalize, in which the \
-                 ranks merge their results\n  help: call MPI_Finalize on every rank",
-            ),
-            Stage::Merged(results, at) if at.elapsed() > LATE => {
+        if let Stage::Merged(results, at) = stage {
+            if at.elapsed() > LATE {
                 results.write_late_part(at.elapsed(), settings, muted);
             }
-            Stage::Idle | Stage::Joined(_) | Stage::Merged(..) => {}
+        } else if let Some(mut results) = unwritten(stage, settings) {
+            let error_stop = ending::is_fortran_error().then_some(Ending::ErrorStop);
+            match error_stop.or(results.rank.map(|_| Ending::NoFinalize)) {
+                Some(ending) => {
+                    snapshot::flush_adapters();
+                    results.save_last(ending, settings, muted);
+                }
+                None => results.write(&mut Alone, settings, muted),
+            }
         }
         Stage::Idle
     });
     session::stop();
+    ending::yield_to_fatal_signal();
 }

@@ -7,9 +7,11 @@
 
 mod arch;
 mod caller;
+mod checkpoints;
 pub mod clock;
 mod containment;
 pub mod device;
+pub mod ending;
 mod event;
 mod experiment;
 pub mod functions;

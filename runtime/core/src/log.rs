@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, compiler_fence};
 
 use scorep_model::RegionId;
 
-use crate::location::Location;
+use crate::location::{Location, signal_stack};
 use crate::team::Team;
 use crate::{Event, arch, clock};
 
@@ -22,7 +22,10 @@ const CAPACITY: usize = 1024;
 /// Batches run on a stack of their own, because the first sight of a function may read DWARF.
 pub(crate) const PRIVATE_STACK: usize = 512 * 1024;
 const GUARD: usize = 64 * 1024;
-const MAPPING: usize = GUARD + PRIVATE_STACK + size_of::<Log>();
+/// For the handler of a stack overflow. The program's own handlers may come to run on it too.
+const SIGNAL_STACK: usize = 512 * 1024;
+const BELOW_LOG: usize = GUARD + SIGNAL_STACK + PRIVATE_STACK;
+const MAPPING: usize = BELOW_LOG + size_of::<Log>();
 
 /// Where the hooks find the fields of a [`Log`].
 pub mod layout {
@@ -233,6 +236,7 @@ pub(crate) struct Reader {
 unsafe impl Send for Reader {}
 
 impl Reader {
+    /// Call it on the thread that will own the log, which must also drop it.
     pub fn map(location: &'static Location) -> Option<Self> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
         let access = libc::PROT_READ | libc::PROT_WRITE;
@@ -245,12 +249,13 @@ impl Reader {
                 return None;
             }
             libc::mprotect(base, GUARD, libc::PROT_NONE);
-            let log = base.byte_add(GUARD + PRIVATE_STACK).cast::<Log>();
+            let log = base.byte_add(BELOW_LOG).cast::<Log>();
             let start = (&raw mut (*log).slots).cast::<Slot>();
             (&raw mut (*log).cursor).write(AtomicPtr::new(start));
             (&raw mut (*log).limit).write(start.add(CAPACITY));
             (&raw mut (*log).location).write(location);
             (&raw mut (*log).led_team).write(Cell::new(None));
+            signal_stack::lend(base.byte_add(GUARD), SIGNAL_STACK);
             Some(Self { log: NonNull::new(log)?, next: start })
         }
     }
@@ -283,8 +288,11 @@ impl Reader {
 
 impl Drop for Reader {
     fn drop(&mut self) {
-        // SAFETY: this is the mapping from `map`, and its thread has stopped using it.
-        unsafe { libc::munmap(self.log.as_ptr().byte_sub(GUARD + PRIVATE_STACK).cast(), MAPPING) };
+        let base = self.log.as_ptr().wrapping_byte_sub(BELOW_LOG);
+        if signal_stack::take_back(base as usize + GUARD) {
+            // SAFETY: this is the mapping from `map`, and its thread has stopped using it.
+            unsafe { libc::munmap(base.cast(), MAPPING) };
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use scorep_filter::Filter;
 
 use crate::containment::CancellationOff;
 use crate::log::{self, Muted, layout::DISABLED};
-use crate::{clock, contain, job, location, messages, snapshot, trace};
+use crate::{checkpoints, clock, contain, ending, job, location, messages, snapshot, trace};
 
 struct Session {
     settings: Settings,
@@ -69,6 +69,10 @@ fn begin() -> Result<(), String> {
     // SAFETY: the handler only stores two words.
     unsafe { libc::pthread_atfork(None, None, Some(stop_in_child)) };
     IS_RUNNING.store(session.settings.records_anything(), Ordering::Release);
+    if is_running() {
+        ending::watch();
+        checkpoints::start(&session.settings);
+    }
     Ok(())
 }
 

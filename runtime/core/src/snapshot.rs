@@ -7,12 +7,13 @@ use std::sync::{Mutex, OnceLock};
 use scorep_config::Settings;
 use scorep_filter::Filter;
 use scorep_model::{
-    Name, Notes, Paradigm, Part, Place, Process, Program, Region, Role, Source, ThreadKind,
+    Checkpoint, Ending, Name, Notes, Paradigm, Part, Place, Position, Process, Program, Region,
+    Role, Source, ThreadKind, Trace,
 };
 
 use crate::location::Location;
 use crate::{
-    contain, functions, location, lock, messages, metrics, regions, session, thread, trace,
+    clock, contain, functions, location, lock, messages, metrics, regions, session, thread, trace,
 };
 
 static PROGRAM: OnceLock<Program> = OnceLock::new();
@@ -20,7 +21,7 @@ static PROGRAM: OnceLock<Program> = OnceLock::new();
 static FLUSHES: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
 
 /// Lets an adapter hand in what it holds back. `flush` runs with its thread's events ignored, and
-/// once more if the process leaves a late part.
+/// once more if the process leaves a late part. It does not run for a checkpoint or in a handler.
 pub fn before_results(flush: fn()) {
     contain(|| lock(&FLUSHES).push(flush));
 }
@@ -48,10 +49,14 @@ pub fn program() -> Option<&'static Program> {
     PROGRAM.get()
 }
 
-/// What was measured since the last call. Other threads may go on meanwhile. The trace ends here.
-pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
+pub fn flush_adapters() {
     let flushes = lock(&FLUSHES).clone();
     flushes.into_iter().for_each(|flush| contain(flush).unwrap_or_default());
+}
+
+/// What was measured since the last call. Other threads may go on meanwhile. The trace ends here.
+pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
+    flush_adapters();
     let mut locations = Vec::new();
     let mut collapsed_depth = None;
     let dropped_events = thread::take_dropped_events();
@@ -76,6 +81,61 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         tracers.reverse();
         tracers
     });
+    let notes = Notes {
+        unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
+        dropped_events,
+        collapsed_depth: collapsed_depth.map(|depth| depth as u64),
+        remarks: messages::take_remarks(),
+        ..Notes::default()
+    };
+    assemble(rank, locations, notes, trace)
+}
+
+/// Everything up to now, while measurement goes on. It knows nothing of the job's results.
+pub fn preview(rank: Option<u32>, ending: Ending, own: Option<&Location>) -> Option<Checkpoint> {
+    let rate = session::ticks_per_second();
+    let seconds_at = |time: u64| time.saturating_sub(session::start_time()) as f64 / rate;
+    let (mut locations, mut traced, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut all = location::all();
+    // The main thread goes last, since its end is the program's.
+    all.reverse();
+    for location in all {
+        let is_own = own.is_some_and(|own| std::ptr::eq(own, location));
+        let preview = location.lock().preview(is_own, seconds_at);
+        let (thread, calls) = (preview.location.kind.clone(), preview.open_calls);
+        positions.extend((!calls.is_empty()).then_some(Position {
+            thread,
+            met_ending: is_own,
+            calls,
+        }));
+        locations.push(preview.location);
+        traced.extend(preview.trace);
+    }
+    locations.reverse();
+    positions.sort_by(|one, other| one.thread.cmp(&other.thread));
+    let (traced, tails): (Vec<_>, Vec<_>) = traced.into_iter().rev().unzip();
+    let now = clock::now();
+    let trace =
+        (!traced.is_empty()).then(|| Trace { lacks_events: true, ..trace::describe(traced, now) });
+    Some(Checkpoint {
+        part: assemble(rank, locations, Notes::default(), trace)?,
+        ending,
+        world_size: 1,
+        profile_name: None,
+        has_trace: false,
+        seconds: seconds_at(now),
+        positions,
+        tails,
+    })
+}
+
+/// Adds the tables, which by now hold all that the locations refer to.
+fn assemble(
+    rank: Option<u32>,
+    mut locations: Vec<scorep_model::Location>,
+    notes: Notes,
+    trace: Option<Trace>,
+) -> Option<Part> {
     locations.retain(|location| location.kind == ThreadKind::Main || location.call_paths.len() > 1);
     let process = Process {
         rank,
@@ -84,13 +144,7 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         program: PROGRAM.get()?.clone(),
         ticks_per_second: session::ticks_per_second(),
     };
-    let notes = Notes {
-        throttled: functions::throttled_regions(),
-        unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
-        dropped_events,
-        collapsed_depth: collapsed_depth.map(|depth| depth as u64),
-        remarks: messages::take_remarks(),
-    };
+    let notes = Notes { throttled: functions::throttled_regions(), ..notes };
     Some(Part {
         process,
         regions: regions::all(),

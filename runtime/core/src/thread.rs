@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use scorep_model::{RegionId, ThreadKind};
 
-use crate::containment::{CancellationOff, SignalsBlocked, is_inside};
+use crate::containment::{CancellationOff, SignalsBlocked, contain_on_stack, is_inside};
 use crate::location::{self, signal_stack};
 use crate::log::{self, Kind, Log, Muted, Slot, layout::DISABLED};
 use crate::{Event, arch, clock, contain, functions, session};
@@ -210,20 +210,6 @@ pub(crate) fn on_spare_stack(work: impl FnOnce()) {
         // SAFETY: the mapping is this call's own.
         unsafe { contain_on_stack(stack.as_mut_ptr_range().end as usize, work) };
     }
-}
-
-/// # Safety
-/// `top` is the aligned end of a stack that nothing else uses meanwhile.
-unsafe fn contain_on_stack<F: FnOnce()>(top: usize, work: F) {
-    unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
-        // SAFETY: the argument is the `Option` below, which outlives the call.
-        if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
-            contain(work);
-        }
-    }
-    let mut work = Some(work);
-    // SAFETY: the caller's contract.
-    unsafe { arch::call_on_stack((&raw mut work).cast(), run::<F>, top) };
 }
 
 /// The events of [`Thread::append_probe`].

@@ -2,6 +2,8 @@
 //!
 //! It only joins the core, the probes and the adapters, whose entry points it exports.
 
+mod intercepted;
+
 use {
     scorep_cuda as _, scorep_kokkos as _, scorep_mpi as _, scorep_nvtx as _, scorep_openacc as _,
     scorep_openmp as _, scorep_probes as _, scorep_pthread as _,

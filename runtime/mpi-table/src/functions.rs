@@ -284,9 +284,10 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
     ("rma err", Function, OwnFortran, "Win_create_errhandler"),
 
     // The rest
+    ("ext", Function, Abort, "Abort"),
     ("ext", Function, OtherRequest(4), "Grequest_start"),
     ("ext", Function, Timed,
-        "Abort Get_count+ Get_elements+ Get_elements_x Get_hw_resource_info Get_processor_name
+        "Get_count+ Get_elements+ Get_elements_x Get_hw_resource_info Get_processor_name
          Grequest_complete Status_get_error Status_get_source Status_get_tag Status_set_cancelled
          Status_set_elements+ Status_set_elements_x Status_set_error Status_set_source
          Status_set_tag"),

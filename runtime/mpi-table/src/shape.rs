@@ -13,6 +13,7 @@ pub enum Shape {
 
     Init,
     Finalize,
+    Abort,
     SessionInit,
     SessionFinalize,
 
@@ -69,6 +70,7 @@ impl Shape {
         matches!(
             self,
             Timed
+                | Abort
                 | BindingHelper
                 | OwnFortran
                 | OtherRequest(_)

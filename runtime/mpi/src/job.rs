@@ -45,7 +45,7 @@ impl Job {
             return Ok(None);
         }
         let mut transport = PrivateCommunicator::new(mpi, connect(mpi, model, world, present)?)?;
-        if scorep_core::join_job(&mut transport, rank).is_err() {
+        if scorep_core::join_job(&mut transport, rank, size).is_err() {
             transport.abort()?;
         }
         if !transport.settle() {

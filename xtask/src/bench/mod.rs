@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: our overhead beside the plain build and other tools.
 
 mod call_heavy;
+mod checkpoint;
 mod compiling;
 mod lab;
 mod ping_pong;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
+    ("checkpoint", checkpoint::measure),
     ("ping-pong", ping_pong::measure),
     ("reader", reader::measure),
     ("start-up", start_up::measure),

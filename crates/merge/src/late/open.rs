@@ -9,7 +9,7 @@ use scorep_model::{Alone, Part};
 
 use super::sum::{SumError, write_sum};
 use super::{PART_EXTENSION, late_directory};
-use crate::write_parts;
+use crate::{RecoverError, recover_if_stale, write_parts};
 
 pub struct Opened {
     pub profile: Profile,
@@ -17,18 +17,30 @@ pub struct Opened {
     pub late_parts: usize,
 }
 
+impl Opened {
+    /// Why the profile does not cover a whole run, if it does not. Tools must pass that on.
+    pub fn partial(&self) -> Option<&str> {
+        let mut attributes = self.profile.definitions().attributes.iter();
+        attributes.find(|it| it.key == cubex::PARTIAL_ATTRIBUTE).map(|it| it.value.as_str())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
     #[error(transparent)]
     Profile(cubex::ReadError),
+    #[error("its run has not ended normally, and recovery failed: {0}")]
+    Recovery(RecoverError),
     #[error("its late part '{}' is unreadable: {cause}", path.display())]
     LatePart { path: PathBuf, cause: scorep_model::ReadError },
     #[error("its late parts in '{}' cannot be added: {cause}", directory.display())]
     Fold { directory: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
 }
 
-/// Changes no stored file: the sum goes to a temporary one that lasts as long as it is open.
+/// First recovers an unfinished run. Late parts change no stored file: the sum goes to a temporary
+/// one that lasts as long as it is open.
 pub fn open_profile(path: &Path) -> Result<Opened, OpenError> {
+    recover_if_stale(path).map_err(OpenError::Recovery)?;
     let stored = Profile::open(path).map_err(OpenError::Profile)?;
     let directory = late_directory(path);
     let unfolded = |cause| OpenError::Fold { directory: directory.clone(), cause };

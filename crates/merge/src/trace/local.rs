@@ -45,12 +45,17 @@ pub fn write_silent(
     location: LocationRef,
     chunk: ChunkSize,
 ) -> Result<(), Error> {
-    let mut events = EventWriter::new(Vec::new(), EVENT_CHUNK);
-    events.finish();
-    write_file(&paths.events(location), events.sink())?;
+    write_file(&paths.events(location), &no_events())?;
     let path = paths.local_definitions(location);
     let nothing = LocalDefinitions::default().to_bytes(chunk);
     write_file(&path, &nothing.map_err(|cause| Error::write(&path, cause))?)
+}
+
+/// The bytes of an event file that holds none.
+pub fn no_events() -> Vec<u8> {
+    let mut events = EventWriter::new(Vec::new(), EVENT_CHUNK);
+    events.finish();
+    events.into_sink()
 }
 
 /// A process numbers definitions of all kinds in one series, and the archive each kind on its own.

@@ -19,6 +19,7 @@ use otf2::{Anchor, ArchivePaths, ChunkSize, DefinitionWriter};
 
 pub use self::files::MPI_IO;
 use self::global::Archive;
+pub use self::local::no_events;
 use self::table::DefinitionTable;
 use crate::error::Stopped;
 use crate::reduce::{agree, unify};
@@ -26,6 +27,8 @@ use crate::{Error, Merge, atomic_file, broadcast};
 
 /// The same for all event files of all runs, since ranks fill chunks before they can talk.
 pub const EVENT_CHUNK: ChunkSize = ChunkSize::new(1 << 20).unwrap();
+
+const PARTIAL_PROPERTY: &str = "SCOREP_RS::PARTIAL";
 
 pub fn write(merge: &mut Merge, anchor: &Path) -> Result<(), Stopped> {
     let paths = ArchivePaths::new(anchor);
@@ -45,7 +48,12 @@ pub fn write(merge: &mut Merge, anchor: &Path) -> Result<(), Stopped> {
         local::write(&paths, part, regions, &ids, chunk)
     });
     agree(merge.transport, written.map_err(|error| error.to_string()))?;
-    Ok(unified.whole.map_or(Ok(()), |archive| write_shared_files(&paths, archive))?)
+    let Some(mut archive) = unified.whole else { return Ok(()) };
+    archive
+        .anchor
+        .properties
+        .extend(merge.partial.clone().map(|why| (PARTIAL_PROPERTY.into(), why)));
+    Ok(write_shared_files(&paths, archive)?)
 }
 
 fn write_shared_files(paths: &ArchivePaths, archive: Archive) -> Result<(), Error> {

@@ -207,6 +207,17 @@ impl<S: Sink, B: AsRef<[u8]> + AsMut<[u8]>> EventWriter<S, B> {
         complete(self.buffer.as_ref(), self.position, &mut self.sink)
     }
 
+    /// A writer that goes on from here without changing this one.
+    ///
+    /// # Panics
+    /// If `buffer` has another length than this writer's.
+    pub fn branch(&self, sink: S, mut buffer: B) -> Self {
+        let (own, used) = (self.buffer.as_ref(), ..self.position.used);
+        assert_eq!(buffer.as_ref().len(), own.len());
+        buffer.as_mut()[used].copy_from_slice(&own[used]);
+        Self { buffer, position: self.position, sink }
+    }
+
     pub fn events(&self) -> u64 {
         self.position.events
     }

@@ -3,9 +3,10 @@
 #![forbid(unsafe_code)]
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use otf2::Archive;
 use scorep::cli::otf2_print::Options;
 
@@ -20,6 +21,12 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
+    // First, since the site's own otf2-print cannot do it.
+    let words = std::env::args_os().skip(1).map(PathBuf::from);
+    for anchor in words.filter(|word| word.extension().is_some_and(|it| it == "otf2")) {
+        scorep_merge::recover_if_stale(&anchor)
+            .with_context(|| format!("cannot recover '{}'", anchor.display()))?;
+    }
     scorep::hand_over::to_another("otf2-print", "OTF2_PRINT_BUILTIN")?;
     let options = Options::from_command_line();
     let archive = Archive::open(&options.anchor)?;

@@ -45,6 +45,9 @@ fn run(mut arguments: Arguments) -> Result<()> {
     };
     print(Table { score: &score, layout })?;
 
+    if let Some(reason) = opened.partial() {
+        note(format_args!("this profile is partial: {}", printable(reason)));
+    }
     if opened.late_parts > 0 {
         note(format_args!(
             "this includes what {} rank(s) did after MPI_Finalize",

@@ -2,5 +2,6 @@
 
 pub mod info;
 pub mod otf2_print;
+pub mod recover;
 pub mod score;
 pub mod tables;

@@ -208,3 +208,9 @@ macro_rules! with_caller_stack {
         entry as unsafe extern "C" fn()
     }};
 }
+
+/// The stack pointer of the code that a signal interrupted, less the zone that leaves may use.
+pub fn interrupted_stack(context: &libc::ucontext_t) -> usize {
+    const RED_ZONE: usize = 128;
+    (context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize).wrapping_sub(RED_ZONE)
+}

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use scorep_config::Settings;
 use scorep_merge::Summary;
+use scorep_model::Ending;
 
 use crate::messages;
 
@@ -35,8 +36,7 @@ pub fn conclude(
             settings.profiling_max_callpath_depth
         ));
     }
-    let working_directory = std::env::current_dir().unwrap_or_default();
-    let shown = result.strip_prefix(working_directory).unwrap_or(result).to_string_lossy();
+    let shown = shown(result);
     let mut line = format!("results in {shown}");
     if let Some(name) = profile.and(trace).and_then(Path::file_name) {
         line += &format!(" and {}", name.display());
@@ -51,6 +51,21 @@ pub fn conclude(
     }
     let command = if profile.is_some() { "scorep-score -r" } else { "otf2-print" };
     messages::inform(format_args!("{line}; next: {command} {}", shell_words::quote(&shown)));
+}
+
+pub fn announce_partial(experiment: &Path, rank: Option<u32>, ending: &Ending) {
+    let who = rank.map_or("the program".into(), |rank| format!("rank {rank}"));
+    let shown = shown(experiment);
+    let word = shell_words::quote(&shown);
+    messages::inform(format_args!(
+        "{who} {ending}; partial results in {shown}; next: scorep-recover {word}"
+    ));
+}
+
+fn shown(path: &Path) -> String {
+    let working_directory = std::env::current_dir().unwrap_or_default();
+    let relative = path.strip_prefix(working_directory).ok().filter(|it| *it != Path::new(""));
+    relative.unwrap_or(path).to_string_lossy().into()
 }
 
 fn write_throttled_filter(path: &Path, summary: &Summary) {

@@ -10,8 +10,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use scorep_config::Settings;
+use scorep_merge::Unfinished;
 
-pub use self::conclusion::conclude;
+pub use self::conclusion::{announce_partial, conclude};
 use crate::containment::WriteSignalsOff;
 use crate::{messages, snapshot};
 
@@ -69,7 +70,16 @@ impl Experiment {
 
     pub fn profile_path(&mut self, settings: &Settings) -> PathBuf {
         self.follow_rename();
-        self.path.join(format!("{}.cubex", settings.profiling_base_name))
+        self.path.join(Self::profile_name(settings))
+    }
+
+    pub fn profile_name(settings: &Settings) -> String {
+        format!("{}.cubex", settings.profiling_base_name)
+    }
+
+    pub fn unfinished(&mut self) -> Unfinished {
+        self.follow_rename();
+        Unfinished::of(&self.path)
     }
 
     pub fn trace_anchor(&mut self) -> PathBuf {

@@ -14,7 +14,7 @@ pub fn write(directory: &Path, settings: &Settings) -> io::Result<()> {
 }
 
 fn manifest(settings: &Settings) -> String {
-    let profile = format!("{}.cubex", settings.profiling_base_name);
+    let profile = super::Experiment::profile_name(settings);
     let files = [
         (true, "MANIFEST.md", "this list"),
         (true, "scorep.cfg", "every setting of the run, as shell assignments"),
@@ -31,6 +31,11 @@ fn manifest(settings: &Settings) -> String {
             settings.records_anything() && settings.throttle,
             "throttled.filter",
             "a filter for the functions that were throttled, if any",
+        ),
+        (
+            settings.records_anything(),
+            "unfinished/",
+            "until a normal end, what `scorep-recover` makes the results from",
         ),
     ];
     let mut text = String::from(

@@ -11,6 +11,7 @@ pub type NodeId = u32;
 
 const ROOT: NodeId = 0;
 
+#[derive(Clone)]
 struct Node {
     region: RegionId,
     parent: NodeId,
@@ -43,6 +44,7 @@ struct Graft {
     outer_depth_limit: usize,
 }
 
+#[derive(Clone)]
 pub struct CallTree {
     nodes: Vec<Node>,
     children: FxHashMap<(NodeId, RegionId), NodeId>,

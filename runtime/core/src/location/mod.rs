@@ -126,7 +126,7 @@ pub fn any_is_reused() -> bool {
 /// Gives the calling thread a location and a log. Without a `kind` it is the next plain thread.
 pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
     // SAFETY: neither call has preconditions.
-    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() };
+    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) };
     let kind = is_main.then_some(ThreadKind::Main).or(kind);
     let kind = kind.unwrap_or_else(|| ThreadKind::Pthread(next_thread_number() as u32));
     let location = lock(&REGISTRY).occupy(kind);

@@ -12,6 +12,26 @@ fn current() -> Range<usize> {
     if stack.ss_flags & libc::SS_DISABLE == 0 { base..base + stack.ss_size } else { 0..0 }
 }
 
+/// Gives the calling thread an alternate stack, unless it has one.
+///
+/// # Safety
+/// The memory has no other use until [`take_back`].
+pub unsafe fn lend(base: *mut libc::c_void, size: usize) {
+    if current().is_empty() {
+        let stack = libc::stack_t { ss_sp: base, ss_flags: 0, ss_size: size };
+        // SAFETY: the caller's contract.
+        unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
+    }
+}
+
+/// Undoes [`lend`]. False if the thread is running on that stack.
+pub fn take_back(base: usize) -> bool {
+    let none =
+        libc::stack_t { ss_sp: std::ptr::null_mut(), ss_flags: libc::SS_DISABLE, ss_size: 0 };
+    // SAFETY: the pointer is to a local.
+    current().start != base || unsafe { libc::sigaltstack(&none, std::ptr::null_mut()) } == 0
+}
+
 /// Whether the code at `later` is a handler on the alternate stack that interrupted `earlier`.
 pub fn interrupted(earlier: usize, later: usize) -> bool {
     let stack = current();

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use otf2::{ArchivePaths, LocationRef, Sink};
-use scorep_model::location_id;
+use scorep_model::{EventTail, location_id};
 
 use crate::containment::{SpareDescriptors, WriteSignalsOff};
 use crate::experiment::Experiment;
@@ -24,6 +24,8 @@ pub enum Destination {
     Experiment {
         experiment: Experiment,
         rank: Option<u32>,
+        /// Until then the files stay out of the archive, where a recovery may put its own.
+        is_ending: bool,
     },
 }
 
@@ -45,8 +47,14 @@ impl Destination {
                 path.push(format!("-{index}.evt"));
                 path.into()
             }
-            Self::Experiment { experiment, rank } => ArchivePaths::new(experiment.trace_anchor())
-                .events(LocationRef(location_id(*rank, index))),
+            Self::Experiment { experiment, rank, is_ending } => {
+                let location = LocationRef(location_id(*rank, index));
+                if *is_ending {
+                    ArchivePaths::new(experiment.trace_anchor()).events(location)
+                } else {
+                    experiment.unfinished().events(location)
+                }
+            }
         }
     }
 }
@@ -58,13 +66,35 @@ pub struct EventFile {
     /// Where the file is, once it exists.
     stored: Option<(u32, Destination)>,
     has_failed: bool,
+    /// Only in a branch, which keeps all its bytes here.
+    tail: Option<EventTail>,
     /// When the first write that the trace does not show yet began.
     pub stalled_since: Option<u64>,
 }
 
 impl EventFile {
     pub fn new(index: u32) -> Self {
-        Self { index, held: Vec::new(), stored: None, has_failed: false, stalled_since: None }
+        Self {
+            index,
+            held: Vec::new(),
+            stored: None,
+            has_failed: false,
+            tail: None,
+            stalled_since: None,
+        }
+    }
+
+    /// Writes what is held, and gives a sink for what a checkpoint adds to that.
+    pub fn branch(&mut self) -> Self {
+        let is_provisional = matches!(self.stored, Some((_, Destination::Provisional(_))));
+        if is_provisional || !self.held.is_empty() {
+            self.flush(None);
+        }
+        Self { tail: Some(EventTail::default()), ..Self::new(self.index) }
+    }
+
+    pub fn into_tail(self) -> EventTail {
+        self.tail.unwrap_or_default()
     }
 
     /// `SCOREP_TOTAL_MEMORY` says how long writing may be put off.
@@ -131,7 +161,12 @@ impl EventFile {
 
 impl Sink for EventFile {
     fn write_at(&mut self, offset: u64, bytes: &[u8]) {
-        if self.stored.is_none() && !self.has_failed && Self::reserve(bytes.len() as u64) {
+        if let Some(tail) = &mut self.tail {
+            if tail.bytes.is_empty() {
+                tail.offset = offset;
+            }
+            tail.bytes.extend_from_slice(bytes);
+        } else if self.stored.is_none() && !self.has_failed && Self::reserve(bytes.len() as u64) {
             self.held.push((offset, bytes.into()));
         } else if !self.has_failed {
             self.stalled_since.get_or_insert_with(clock::now);

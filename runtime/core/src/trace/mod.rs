@@ -52,7 +52,11 @@ pub(crate) fn finish(take: impl FnOnce() -> Vec<Tracer>) -> Option<Trace> {
     let tracers = take();
     let end = tracers.iter().map(Tracer::last_time).fold(clock::now(), u64::max);
     let locations: Vec<TracedLocation> = tracers.into_iter().map(Tracer::write_out).collect();
-    was_on.then(|| Trace {
+    was_on.then(|| describe(locations, end))
+}
+
+pub(crate) fn describe(locations: Vec<TracedLocation>, end: u64) -> Trace {
+    Trace {
         start: session::start_time(),
         end,
         clock_offsets: Vec::new(),
@@ -60,5 +64,5 @@ pub(crate) fn finish(take: impl FnOnce() -> Vec<Tracer>) -> Option<Trace> {
         definitions: definitions::all(),
         lacks_events: LACKS_EVENTS.load(Relaxed),
         reuses_locations: location::any_is_reused(),
-    })
+    }
 }

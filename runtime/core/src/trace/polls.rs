@@ -2,7 +2,7 @@
 
 use scorep_model::RegionId;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Polls {
     /// The poll whose outcome is not known yet, and when it began.
     open: Option<(u64, RegionId)>,
@@ -12,6 +12,7 @@ pub struct Polls {
     end: u64,
 }
 
+#[derive(Clone)]
 struct Run {
     region: RegionId,
     count: u64,

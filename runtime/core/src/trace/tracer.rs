@@ -7,7 +7,7 @@ use otf2::{
     Attribute, CommRef, EventWriter, NO_EXIT_STATUS, RegionRef, StringRef, Timestamp, Value,
 };
 use scorep_merge::EVENT_CHUNK;
-use scorep_model::{Definition, Program, RegionId, ThreadKind, TracedLocation};
+use scorep_model::{Definition, EventTail, Program, RegionId, ThreadKind, TracedLocation};
 
 use super::definitions::attribute;
 use super::event_file::EventFile;
@@ -23,6 +23,7 @@ pub enum Role {
     Worker,
 }
 
+#[derive(Clone)]
 struct TeamStart {
     time: u64,
     region: RegionId,
@@ -245,6 +246,28 @@ impl Tracer {
             empty.sink_mut().flush(None);
         }
         TracedLocation { index: self.index, kind: self.kind, events }
+    }
+
+    /// Puts the full chunks on disk, and gives a copy whose further events stay in memory.
+    pub fn branch(&mut self) -> Option<Self> {
+        let file = self.writer.sink_mut().branch();
+        Some(Self {
+            writer: self.writer.branch(file, MmapMut::map_anon(EVENT_CHUNK.bytes()).ok()?),
+            kind: self.kind.clone(),
+            teams: self.teams.clone(),
+            forked: self.forked.clone(),
+            polls: self.polls.clone(),
+            ..*self
+        })
+    }
+
+    /// Like [`Self::write_out`], for a branch.
+    pub fn into_tail(mut self) -> (TracedLocation, EventTail) {
+        let events = self.writer.finish().events;
+        (
+            TracedLocation { index: self.index, kind: self.kind, events },
+            self.writer.into_sink().into_tail(),
+        )
     }
 
     pub fn discard(mut self) {

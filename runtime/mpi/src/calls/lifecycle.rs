@@ -86,6 +86,11 @@ pub fn finalize(call: &Call) -> Code {
     remove_user(call)
 }
 
+pub fn abort(call: &Call) -> Code {
+    scorep_core::ending::before_mpi_abort(call.int(1));
+    call.forward()
+}
+
 fn end_finalize() {
     let finalizing = lock(&STATE).finalizing.take();
     let Some((both @ [world, _], thread)) = finalizing.zip(Thread::current()) else { return };

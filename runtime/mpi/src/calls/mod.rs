@@ -27,6 +27,7 @@ pub fn decode(shape: Shape, call: &mut Call) -> Code {
 
         Shape::Init => lifecycle::init(call),
         Shape::Finalize => lifecycle::finalize(call),
+        Shape::Abort => lifecycle::abort(call),
         Shape::SessionInit => lifecycle::session_init(call),
         Shape::SessionFinalize => lifecycle::session_finalize(call),
 

@@ -4,6 +4,7 @@
 //! throttling switches entries off first. So frames are matched by stack pointer, called depth
 //! here. It falls as calls nest.
 
+mod preview;
 mod ranges;
 mod suspension;
 

@@ -1,6 +1,7 @@
 //! Applies one thread's events to its call stack and tree.
 
 mod calls;
+mod preview;
 mod ranges;
 
 use std::collections::VecDeque;
@@ -392,6 +393,10 @@ impl Recorder {
     pub fn take_location(&mut self, on_own_thread: bool) -> Location {
         self.apply_published(on_own_thread);
         self.advance_to_now();
+        self.take_values()
+    }
+
+    fn take_values(&mut self) -> Location {
         let mut call_paths = self.stack.take_call_paths(self.time);
         let last_taken = self.last_taken.replace(self.time);
         if self.kind == ThreadKind::Main {

@@ -1,0 +1,35 @@
+//! What a checkpoint needs of a call stack that goes on.
+
+use scorep_model::{OpenCall, Position};
+
+use super::CallStack;
+use crate::location::site_cache::SiteCache;
+use crate::trace::Tracer;
+use crate::variants;
+
+impl CallStack {
+    /// A copy that is only good for ending its tree and its trace.
+    pub fn branch(&mut self) -> Self {
+        Self {
+            frames: self.frames.clone(),
+            innermost: self.innermost,
+            interrupted: self.interrupted.clone(),
+            overdue: self.overdue.clone(),
+            sites: SiteCache::new(),
+            tree: self.tree.clone(),
+            tracer: self.tracer.as_mut().and_then(Tracer::branch),
+            too_hot: Vec::new(),
+        }
+    }
+
+    pub fn open_calls(&self, seconds_at: impl Fn(u64) -> f64) -> Vec<OpenCall> {
+        let (count, kept) = (self.frames.len(), Position::MAX_CALLS / 2);
+        let depths = (0..count.min(kept)).chain(count.saturating_sub(kept).max(kept)..count);
+        let call = |depth: usize| OpenCall {
+            depth: depth as u64,
+            region: variants::resolve(self.frames[depth].region).0,
+            since: seconds_at(self.frames[depth].start),
+        };
+        depths.map(call).collect()
+    }
+}
