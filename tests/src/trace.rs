@@ -149,6 +149,7 @@ impl Trace {
         ensure!(!trace.text.contains("INVALID"), "an id is not defined:\n{}", trace.text);
         trace.check_locations()?;
         trace.check_messages()?;
+        crate::teams::check(&trace)?;
         Ok(trace)
     }
 

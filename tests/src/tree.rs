@@ -6,9 +6,13 @@ use crate::profile::Profile;
 use anyhow::{Context, Result, anyhow, ensure};
 use cubex::Region;
 
+/// Inclusive time, for a program that tells how long it slept or waited.
+const MILLISECONDS: &str = "ms";
+
 /// Metrics that a line may state.
 const COUNTS: &[&str] = &[
     "visits",
+    MILLISECONDS,
     "interruptions",
     "acc_bytes_uploaded",
     "acc_bytes_downloaded",
@@ -88,7 +92,11 @@ impl Expected {
     /// The file tells functions of one name apart. It is given by the end of its path.
     fn names(&self, region: &Region) -> bool {
         let in_file = |file| region.file == file || region.file.ends_with(&format!("/{file}"));
-        region.name == self.name && self.property("file").is_none_or(in_file)
+        let is_named = match self.name.strip_suffix(" @*") {
+            Some(directive) => region.name.split(" @").next() == Some(directive),
+            None => region.name == self.name,
+        };
+        is_named && self.property("file").is_none_or(in_file)
     }
 
     fn check(&self, region: &Region, count: impl Fn(&str) -> u64) -> Result<()> {
@@ -116,14 +124,21 @@ fn within(bounds: &str, count: u64) -> Result<bool> {
     Ok(number(low)? <= count && (high.is_empty() || count <= number(high)?))
 }
 
+fn sum(profile: &Profile, metric: &str, nodes: &[usize], locations: &[usize]) -> u64 {
+    let (metric, scale) = if metric == MILLISECONDS { ("time", 1e3) } else { (metric, 1.0) };
+    let of = |&node| locations.iter().map(move |&at| profile.value(metric, node, at));
+    (nodes.iter().flat_map(of).sum::<f64>() * scale) as u64
+}
+
 /// Checks `line` against the sum over all call paths and locations of the region it names.
 pub fn check_total(profile: &Profile, line: &str) -> Result<()> {
     let expected = Expected::line(line)?;
-    let mut regions = profile.nodes().map(|node| profile.region(node));
+    let nodes: Vec<_> = profile.nodes().filter(|&it| expected.names(profile.region(it))).collect();
     let absent = Region::default();
-    let region = regions.find(|region| expected.names(region)).unwrap_or(&absent);
+    let region = nodes.first().map_or(&absent, |&node| profile.region(node));
+    let locations: Vec<_> = profile.locations().collect();
     expected
-        .check(region, |metric| profile.total(metric, &region.name) as u64)
+        .check(region, |metric| sum(profile, metric, &nodes, &locations))
         .with_context(|| format!("the total of '{}'", expected.name))
 }
 
@@ -187,7 +202,7 @@ impl<'a> View<'a> {
     }
 
     fn count(&self, metric: &str, node: usize) -> u64 {
-        self.locations.iter().map(|&at| self.profile.value(metric, node, at) as u64).sum()
+        sum(self.profile, metric, &[node], &self.locations)
     }
 
     fn show(&self, node: usize, depth: usize, text: &mut String) {

@@ -67,6 +67,20 @@ pub fn role(role: Role) -> (&'static str, RegionRole) {
         Role::Kernel => ("kernel", RegionRole::FUNCTION),
         Role::DataTransfer => ("data transfer", RegionRole::DATA_TRANSFER),
         Role::ImplicitBarrier => ("implicit barrier", RegionRole::IMPLICIT_BARRIER),
+        Role::Loop => ("loop", RegionRole::LOOP),
+        Role::Sections => ("sections", RegionRole::SECTIONS),
+        Role::Workshare => ("workshare", RegionRole::WORKSHARE),
+        Role::Single => ("single", RegionRole::SINGLE),
+        Role::SingleBlock => ("single sblock", RegionRole::SINGLE_SBLOCK),
+        Role::Master => ("master", RegionRole::MASTER),
+        Role::Critical => ("critical", RegionRole::CRITICAL),
+        Role::CriticalBlock => ("critical sblock", RegionRole::CRITICAL_SBLOCK),
+        Role::Ordered => ("ordered", RegionRole::ORDERED),
+        Role::OrderedBlock => ("ordered sblock", RegionRole::ORDERED_SBLOCK),
+        Role::Task => ("task", RegionRole::TASK),
+        Role::UntiedTask => ("untied task", RegionRole::TASK_UNTIED),
+        Role::TaskCreate => ("task create", RegionRole::TASK_CREATE),
+        Role::TaskWait => ("taskwait", RegionRole::TASK_WAIT),
     }
 }
 

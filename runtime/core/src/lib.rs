@@ -9,6 +9,7 @@ mod arch;
 mod caller;
 mod checkpoints;
 pub mod clock;
+mod construct;
 mod containment;
 pub mod device;
 pub mod ending;
@@ -31,12 +32,14 @@ pub mod regions;
 mod results;
 mod session;
 mod snapshot;
+mod task;
 mod team;
 mod thread;
 pub mod trace;
 mod variants;
 
 pub use caller::Caller;
+pub use construct::{Class, Directive};
 pub use containment::{SignalsBlocked, WriteSignalsOff, contain};
 pub use event::{Event, Record};
 pub use heap::Heap;
@@ -49,7 +52,8 @@ pub use range::{CallerStack, RangeOwner};
 pub use regions::StaticRegion;
 pub use session::{is_measured_process, is_running, settings, start};
 pub use snapshot::before_results;
-pub use team::{Construct, Team};
+pub use task::Task;
+pub use team::{Team, TeamRegions};
 pub use thread::{PortableProbe, Thread, record_probe_slowly};
 
 /// Locks a mutex that a contained panic may have poisoned: partial results beat none.

@@ -6,6 +6,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 pub use otf2::Paradigm as LockModel;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -64,6 +65,22 @@ impl Thread {
             })
         });
         record.into_iter().for_each(|record| self.record(Event::Record(record)));
+    }
+
+    /// Precedes [`Self::lock_acquired`] where a runtime tells of a release only afterwards. It waits
+    /// until the last holder has recorded that, which needs nothing that this thread holds.
+    pub fn await_release_record(self, key: usize) {
+        /// Only guards against a holder that has died.
+        const PATIENCE: Duration = Duration::from_secs(2);
+        let holder = self.log().location.index;
+        let is_held =
+            |locks: &mut Locks| locks.get(&key).map(|it| it.holder != holder && it.depth != 0);
+        let mut since = None;
+        while with_shard_of(key, is_held) == Some(true)
+            && since.get_or_insert_with(Instant::now).elapsed() < PATIENCE
+        {
+            std::thread::yield_now();
+        }
     }
 
     /// Call it before the thread lets go. Tells whether the trace had seen it take the lock.

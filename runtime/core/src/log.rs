@@ -5,7 +5,7 @@
 //! the published slots; only the owner, under that lock, takes `cursor` back to the start. A
 //! signal handler that finds `busy` set leaves the log alone and takes the slow path.
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::UnsafeCell;
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, compiler_fence};
 use scorep_model::RegionId;
 
 use crate::location::{Location, signal_stack};
-use crate::team::Team;
+use crate::team::Membership;
 use crate::{Event, arch, clock};
 
 /// 24 kB, so that a batch is still in the first-level cache when it is read.
@@ -72,10 +72,21 @@ pub enum Kind {
     BeginRange,
     /// A range closes (the same).
     EndRange,
-    /// A worker takes up its share of a team (its number; `stack` owns a reference to the team).
+    /// A worker takes up its share of a team (its number; `stack` is the team).
     JoinTeam,
     /// The master is back from its innermost team.
     EndTeam,
+    /// A member arrives at the barrier that ends its innermost team.
+    EnterTeamBarrier,
+    /// A directive's region (the region; `stack` is its class).
+    EnterConstruct,
+    /// The end of the innermost construct whose class is `stack`.
+    LeaveConstruct,
+    /// In this and the next three, `stack` is the task.
+    CreateTask,
+    BeginTask,
+    ResumeTask,
+    CompleteTask,
     /// An [`Event`], stored in the slots that follow.
     Payload,
 }
@@ -130,8 +141,7 @@ pub(crate) struct Log {
     /// Return probes under this address cannot match an open frame. Every entry clears it.
     ignore_returns_below: AtomicUsize,
     pub location: &'static Location,
-    /// The innermost team that this thread is the master of. Only the owner uses it.
-    pub led_team: Cell<Option<Team>>,
+    pub membership: Membership,
     slots: UnsafeCell<[MaybeUninit<Slot>; CAPACITY + PAYLOAD_SLOTS]>,
 }
 
@@ -254,7 +264,6 @@ impl Reader {
             (&raw mut (*log).cursor).write(AtomicPtr::new(start));
             (&raw mut (*log).limit).write(start.add(CAPACITY));
             (&raw mut (*log).location).write(location);
-            (&raw mut (*log).led_team).write(Cell::new(None));
             signal_stack::lend(base.byte_add(GUARD), SIGNAL_STACK);
             Some(Self { log: NonNull::new(log)?, next: start })
         }

@@ -10,6 +10,8 @@ use crate::{contain, lock};
 
 pub(crate) static THREADS: StaticRegion =
     StaticRegion::new("THREADS", "THREADS", Paradigm::Pthread, Role::Artificial);
+pub(crate) static TASKS: StaticRegion =
+    StaticRegion::new("TASKS", "TASKS", Paradigm::OpenMp, Role::Artificial);
 pub(crate) static COLLAPSE: StaticRegion =
     StaticRegion::new("COLLAPSE", "", Paradigm::User, Role::Unknown);
 

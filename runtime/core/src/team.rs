@@ -1,34 +1,34 @@
 //! Fork and join: how a worker's time gets under its master's call path.
+//!
+//! A master notes each team's start and end in a [`Ledger`]. A worker only logs which entry it
+//! joined, and its batch reads that later. So starting a team moves no cache line of ours.
+//!
+//! - An entry's start is written once, before the runtime hands the team to any worker.
+//! - Its end is one word, which says "running" until then. A batch reads it after it has fixed
+//!   which events it will apply. An event that follows the end is logged only after the master has
+//!   woken that worker again, so the runtime's own synchronisation shows the end to that batch.
+//! - A ledger lives while its master has an open team in it, which covers every `join`. A worker
+//!   takes a reference of its own with its first team from the ledger, and keeps it until its first
+//!   team from another.
 
-use std::ffi::c_void;
-use std::sync::Arc;
+use std::cell::Cell;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
-use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source, ThreadKind};
+use scorep_model::{RegionId, ThreadKind};
 
 use crate::containment::is_inside;
 use crate::log::{Kind, Slot};
 use crate::trace::{self, Roster};
-use crate::{Thread, arch, clock, contain, functions};
+use crate::{Thread, arch, clock, contain};
 
-/// A directive in the program, told apart by an address within its code.
-#[derive(Clone, Copy)]
-pub struct Construct {
-    pub name: &'static str,
-    pub role: Role,
-    pub address: usize,
-}
+/// The end of a team that has none yet.
+pub(crate) const RUNNING: u64 = u64::MAX;
 
-impl Construct {
-    fn define(self) -> RegionId {
-        let region =
-            |name, place| Region { name, place, paradigm: Paradigm::OpenMp, role: self.role };
-        functions::define_region_at(self.address, |code| match code {
-            Some(code) => region(Name::Construct(self.name.into()), Place::Instruction(code)),
-            None => region(Name::Given(self.name.into()), Place::Source(Source::file("OMP"))),
-        })
-    }
-}
+const ENTRIES: usize = 64;
+/// In the subject of a [`Kind::JoinTeam`], above the thread's number.
+const BRINGS_LEDGER: usize = 1 << 32;
 
 /// Where a master stands when it forks.
 pub(crate) struct ForkPoint {
@@ -38,26 +38,86 @@ pub(crate) struct ForkPoint {
     pub thread_numbers: Vec<u32>,
 }
 
-/// One execution of a parallel region.
-#[derive(Clone)]
-pub struct Team(Arc<Shared>);
-
-struct Shared {
-    fork_point: &'static ForkPoint,
-    region: RegionId,
-    /// When the master came back. No runtime tells a worker that promptly, so it looks here.
-    end: AtomicU64,
-    /// The team that the master led before this one.
-    outer: Option<Team>,
-    /// Only the trace needs it.
-    roster: Option<Arc<Roster>>,
+#[derive(Clone, Copy)]
+pub struct TeamRegions {
+    pub parallel: RegionId,
+    /// The one that ends the parallel region.
+    pub barrier: RegionId,
 }
 
-impl Team {
-    pub(crate) const RUNNING: u64 = u64::MAX;
+pub(crate) struct Start {
+    pub fork_point: &'static ForkPoint,
+    pub regions: TeamRegions,
+    /// Only the trace needs it.
+    pub roster: Option<Arc<Roster>>,
+    /// The team that the master led before this one.
+    pub outer: Option<Team>,
+}
 
-    /// Enters `construct` on the calling thread, which must later call [`Self::end_innermost`].
-    pub fn fork(construct: Construct) -> Option<Self> {
+pub(crate) struct Entry {
+    pub start: OnceLock<Start>,
+    /// When the master came back. No runtime tells a worker that promptly, so it looks here.
+    end: AtomicU64,
+}
+
+impl Entry {
+    pub fn end(&self) -> u64 {
+        self.end.load(Relaxed)
+    }
+}
+
+/// Successive teams of one master.
+#[repr(align(64))]
+pub(crate) struct Ledger(pub [Entry; ENTRIES]);
+
+const _: () = assert!(align_of::<Ledger>() >= ENTRIES);
+
+impl Ledger {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self(
+            [const { Entry { start: OnceLock::new(), end: AtomicU64::new(RUNNING) } }; _],
+        ))
+    }
+}
+
+/// A thread's place in its teams. Only that thread uses it, and zeros are a valid value.
+pub(crate) struct Membership {
+    /// The thread's number in its innermost team.
+    pub number: Cell<u32>,
+    /// The innermost team that it is the master of.
+    led: Cell<Option<Team>>,
+    /// The ledger that it last sent to its recorder.
+    ledger: Cell<*const Ledger>,
+}
+
+/// One execution of a parallel region: the address of its ledger plus the index of its entry.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Team(NonZeroUsize);
+
+impl Team {
+    pub(crate) fn new(ledger: &Arc<Ledger>, index: usize) -> Option<Self> {
+        NonZeroUsize::new(Arc::as_ptr(ledger) as usize + index).map(Self)
+    }
+
+    fn ledger(self) -> *const Ledger {
+        (self.0.get() - self.index()) as *const Ledger
+    }
+
+    fn index(self) -> usize {
+        self.0.get() % ENTRIES
+    }
+
+    /// # Safety
+    /// The master has not yet ended the team.
+    unsafe fn entry<'a>(self) -> &'a Entry {
+        // SAFETY: the master's recorder holds the ledger of each open team.
+        unsafe { &(*self.ledger()).0[self.index()] }
+    }
+
+    /// Enters a parallel region on the calling thread, which must later call
+    /// [`Self::end_innermost`].
+    pub fn fork(regions: TeamRegions) -> Option<Self> {
         let thread = Thread::current().filter(|_| !is_inside())?;
         let log = thread.log();
         let stack = arch::stack_pointer();
@@ -65,97 +125,91 @@ impl Team {
         if log.is_half_full() {
             thread.work_off(None);
         }
-        contain(|| {
-            let mut recorder = log.location.lock();
-            let region = match recorder.construct_at(construct.address) {
-                Some(region) => region,
-                None => {
-                    // Defining may take the loader's lock, which must never be awaited under ours.
-                    drop(recorder);
-                    let region = construct.define();
-                    recorder = log.location.lock();
-                    recorder.remember_construct(construct.address, region);
-                    region
-                }
-            };
-            let roster = trace::is_on().then(Arc::<Roster>::default);
-            let fork_point = recorder.fork(region, roster.clone(), stack);
-            let end = AtomicU64::new(Self::RUNNING);
-            let team = Self(Arc::new(Shared {
-                fork_point,
-                region,
-                end,
-                outer: log.led_team.take(),
-                roster,
-            }));
-            log.led_team.set(Some(team.clone()));
-            team
-        })
+        let outer = log.membership.led.get();
+        let team = contain(|| log.location.lock().fork(regions, outer, stack))??;
+        log.membership.led.set(Some(team));
+        Some(team)
     }
 
     /// Every member calls this as it starts, the master as number 0. A worker is then in the
     /// region until the master ends the team.
-    pub fn join(&self, number: u32, size: u32) {
-        let thread = Thread::current_or_adopt(|| Some(ThreadKind::OpenMp(self.numbers_of(number))));
-        if let Some(roster) = &self.0.roster {
+    ///
+    /// # Safety
+    /// The master has not yet ended the team.
+    #[inline]
+    pub unsafe fn join(self, number: u32, size: u32) -> Option<Thread> {
+        // SAFETY: the caller's contract.
+        let start = || unsafe { self.entry() }.start.get();
+        let thread = Thread::current_or_adopt(|| {
+            let outer = start()?.fork_point.thread_numbers.iter().copied();
+            Some(ThreadKind::OpenMp(outer.chain([number]).collect()))
+        });
+        if trace::is_on()
+            && let Some(roster) = start().and_then(|start| start.roster.as_ref())
+        {
             let location = thread.map(|thread| thread.log().location.index);
             contain(|| roster.arrive(number, size, location));
         }
-        if let Some(thread) = thread.filter(|_| number != 0) {
-            let reference = Arc::into_raw(self.0.clone()) as usize;
-            thread.append(Slot::new(Kind::JoinTeam, number as usize, reference));
+        let thread = thread?;
+        let membership = &thread.log().membership;
+        membership.number.set(number);
+        if number != 0 {
+            let mut subject = number as usize;
+            if membership.ledger.replace(self.ledger()) != self.ledger() {
+                // SAFETY: the ledger is alive, by the caller's contract, and lies in an `Arc`.
+                unsafe { Arc::increment_strong_count(self.ledger()) };
+                subject |= BRINGS_LEDGER;
+            }
+            thread.append(Slot::new(Kind::JoinTeam, subject, self.0.get()));
         }
+        Some(thread)
+    }
+
+    /// The open team that the calling thread forked last.
+    pub fn innermost_led() -> Option<Self> {
+        Thread::current()?.log().membership.led.get()
     }
 
     /// Leaves the region of the team that the calling thread forked last, on all its members.
     pub fn end_innermost() {
         let Some(thread) = Thread::current() else { return };
-        let Some(team) = thread.log().led_team.take() else { return };
-        team.0.end.store(clock::now(), Relaxed);
-        if let Some(roster) = &team.0.roster {
-            contain(|| roster.close());
+        let membership = &thread.log().membership;
+        // SAFETY: `led` holds only open teams.
+        let Some(entry) = membership.led.take().map(|team| unsafe { team.entry() }) else { return };
+        let time = clock::now();
+        entry.end.store(time, Relaxed);
+        if let Some(start) = entry.start.get() {
+            membership.led.set(start.outer);
+            membership.number.set(start.fork_point.thread_numbers.last().copied().unwrap_or(0));
+            if let Some(roster) = &start.roster {
+                contain(|| roster.close());
+            }
         }
-        thread.append(Slot::new(Kind::EndTeam, 0, 0));
-        thread.log().led_team.set(team.0.outer.clone());
+        thread.append_at(time, Slot::new(Kind::EndTeam, 0, 0));
     }
 
-    /// A pointer for [`Self::join_by_token`].
-    pub fn token(&self) -> *const c_void {
-        Arc::as_ptr(&self.0).cast()
-    }
-
+    /// Gives the entry and the thread number of a [`Kind::JoinTeam`], with its ledger in `held`.
+    ///
     /// # Safety
-    /// `token` is from a team that its master has not yet ended.
-    pub unsafe fn join_by_token(token: *const c_void, number: u32, size: u32) {
-        // SAFETY: the master's reference keeps the team alive, and this one is never dropped.
-        std::mem::ManuallyDrop::new(Self(unsafe { Arc::from_raw(token.cast()) }))
-            .join(number, size);
+    /// Nobody has passed `slot` here before.
+    pub(crate) unsafe fn unpack(
+        slot: Slot,
+        held: &mut Option<Arc<Ledger>>,
+    ) -> Option<(usize, u32)> {
+        let team = Self(NonZeroUsize::new(slot.stack)?);
+        if slot.subject() & BRINGS_LEDGER != 0 {
+            // SAFETY: `join` left this reference for the log's reader.
+            *held = Some(unsafe { Arc::from_raw(team.ledger()) });
+        }
+        let is_held = Arc::as_ptr(held.as_ref()?) == team.ledger();
+        is_held.then_some((team.index(), slot.subject() as u32))
     }
+}
 
-    /// # Safety
-    /// `slot` is a [`Kind::JoinTeam`] that nobody has passed here before.
-    pub(crate) unsafe fn take_from(slot: Slot) -> Self {
-        // SAFETY: `join` left this reference for the log's reader.
-        Self(unsafe { Arc::from_raw(slot.stack as *const Shared) })
-    }
-
-    pub(crate) fn fork_point(&self) -> &'static ForkPoint {
-        self.0.fork_point
-    }
-
-    pub(crate) fn region(&self) -> RegionId {
-        self.0.region
-    }
-
-    pub(crate) fn roster(&self) -> Option<Arc<Roster>> {
-        self.0.roster.clone()
-    }
-
-    pub(crate) fn end(&self) -> u64 {
-        self.0.end.load(Relaxed)
-    }
-
-    pub(crate) fn numbers_of(&self, number: u32) -> Vec<u32> {
-        self.0.fork_point.thread_numbers.iter().copied().chain([number]).collect()
+impl Thread {
+    /// Enters the barrier that ends the thread's innermost team.
+    #[inline]
+    pub fn enter_team_barrier(self) {
+        self.append(Slot::new(Kind::EnterTeamBarrier, 0, 0));
     }
 }

@@ -134,6 +134,14 @@ impl Thread {
         }
     }
 
+    /// Spares the clock. With a `time` of 0, the event takes that of the one before it.
+    #[inline(always)]
+    pub(crate) fn append_at(self, time: u64, slot: Slot) {
+        if !self.log().try_append_at(|| time, slot, None) {
+            self.record_slowly(slot, None);
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn log(&self) -> &Log {
         // SAFETY: a log stays mapped until its thread ends, and `Thread` is not `Send`.
@@ -176,6 +184,9 @@ impl Thread {
                         | Kind::EnterCall
                         | Kind::EnterRegion
                         | Kind::EnterPoll
+                        | Kind::EnterConstruct
+                        | Kind::EnterTeamBarrier
+                        | Kind::BeginTask
                         | Kind::BeginRange
                 );
                 slot.time = if is_entry { clock::now() } else { arrival };

@@ -5,6 +5,7 @@
 //@   SCOREP_REGION_NAMES_BEGIN EXCLUDE * SCOREP_REGION_NAMES_END
 //@ tree:
 //@   !$omp parallel @everything.c:${region} visits=2
+//@     !$omp implicit barrier @everything.c:${region} visits=2
 #include "../keep.h"
 
 KEEP void work(void) { effects = 1; }

@@ -14,6 +14,7 @@
 //@     work visits=1
 //@     around visits=1
 //@       !$omp parallel @threads.c:${region} visits=1
+//@         !$omp implicit barrier @threads.c:${region} visits=1
 //@         share visits=1
 //@         ...
 //@     after visits=1

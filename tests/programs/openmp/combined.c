@@ -2,18 +2,20 @@
 // is a region too.
 //@ flags: -fopenmp
 //@ env: OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
-//@ tree:
-//@   main visits=1
-//@     !$omp parallel @combined.c:${static} visits=2
-//@       square visits=100
-//@     !$omp parallel @combined.c:${dynamic} visits=2
-//@       square visits=100
-//@     !$omp parallel @combined.c:${runtime} visits=2
-//@       square visits=100
-//@     !$omp parallel @combined.c:${sections} visits=2
-//@       square visits=2
-//@     !$omp parallel @combined.c:${serial} visits=1
-//@       square visits=1
+//@ total: !$omp parallel @combined.c:${static} visits=2
+//@ total: !$omp parallel @combined.c:${dynamic} visits=2
+//@ total: !$omp parallel @combined.c:${runtime} visits=2
+//@ total: !$omp parallel @combined.c:${sections} visits=2
+//@ total: !$omp parallel @combined.c:${serial} visits=1
+//@ total: !$omp implicit barrier @* visits=8
+//@ total: !$omp sections @* visits=2
+//@ total: square visits=303
+//@ case: libgomp
+//@ compilers: gcc
+//@ total: !$omp for/do @* visits=4
+//@ case: libomp
+//@ compilers: clang
+//@ total: !$omp for/do @* visits=6
 #include <stdio.h>
 
 #include "../keep.h"

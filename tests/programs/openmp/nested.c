@@ -4,8 +4,10 @@
 //@ tree:
 //@   main visits=1
 //@     !$omp parallel @nested.c:${outer} visits=2
+//@       !$omp implicit barrier @nested.c:${outer} visits=2
 //@       inner_team visits=2
 //@         !$omp parallel @nested.c:${inner} visits=4
+//@           !$omp implicit barrier @nested.c:${inner} visits=4
 //@           work visits=4
 #include <stdio.h>
 

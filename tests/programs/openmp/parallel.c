@@ -9,20 +9,24 @@
 //@   main visits=1
 //@     solve visits=2
 //@       !$omp parallel @parallel.c:${region} visits=6 paradigm=openmp role=parallel
+//@         !$omp implicit barrier @parallel.c:${region} visits=6
 //@         work visits=6
 //@     refine visits=1
 //@       solve visits=1
 //@         !$omp parallel @parallel.c:${region} visits=3 file=parallel.c line=${region}
+//@           !$omp implicit barrier @parallel.c:${region} visits=3
 //@           work visits=3
 //@     work visits=1
 //@ tree on OMP thread 2:
 //@   main visits=0
 //@     solve visits=0
 //@       !$omp parallel @parallel.c:${region} visits=2
+//@         !$omp implicit barrier @parallel.c:${region} visits=2
 //@         work visits=2
 //@     refine visits=0
 //@       solve visits=0
 //@         !$omp parallel @parallel.c:${region} visits=1
+//@           !$omp implicit barrier @parallel.c:${region} visits=1
 //@           work visits=1
 #include <omp.h>
 #include <stdio.h>

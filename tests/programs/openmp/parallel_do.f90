@@ -6,10 +6,12 @@
 !@ tree:
 !@   squares visits=1
 !@     !$omp parallel @parallel_do.f90:${region} visits=2
+!@       !$omp implicit barrier @parallel_do.f90:${region} visits=2
 !@       fill visits=10
 !@ tree on OMP thread 1:
 !@   squares visits=0
 !@     !$omp parallel @parallel_do.f90:${region} visits=1
+!@       !$omp implicit barrier @parallel_do.f90:${region} visits=1
 !@       fill visits=5
 subroutine fill(element, i)
   integer :: element, i

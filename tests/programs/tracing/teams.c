@@ -8,7 +8,7 @@
 //@ trace: ^COMM 1 .*\n[^C]
 //@ trace: ^THREAD_FORK 0 \d+ Model: "OpenMP" <3>, # Requested Threads: 3\nTHREAD_TEAM_BEGIN 0 \d+ Thread Team: "" <0>
 //@ trace: ^THREAD_TEAM_BEGIN [1-9]\d+ \d+ Thread Team: "" <1>\nADDITIONAL ATTRIBUTES: \("ThreadId"
-//@ trace: ^THREAD_JOIN 0 \d+ Model: "OpenMP" <3>\n(.*\n)?(.*\n)?LEAVE 0 \d+ Region: "main"
+//@ trace: ^THREAD_JOIN 0 \d+ Model: "OpenMP" <3>\n(.*\n){0,3}LEAVE 0 \d+ Region: "main"
 #include "../keep.h"
 
 KEEP void work(void) { __asm__ volatile(""); }

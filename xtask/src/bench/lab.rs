@@ -78,15 +78,30 @@ impl Lab {
     }
 
     pub fn build_with(&self, compiler: &str, source: &str) -> Result<Vec<Program>> {
-        let source = checkout::root().join("tests/benchmarks").join(source);
-        self.tools.iter().map(|tool| self.build_for(tool, compiler, &source)).collect()
+        self.build_with_flags(compiler, source, &[])
     }
 
-    fn build_for(&self, tool: &Tool, compiler: &str, source: &Path) -> Result<Program> {
+    pub fn build_with_flags(
+        &self,
+        compiler: &str,
+        source: &str,
+        flags: &[&str],
+    ) -> Result<Vec<Program>> {
+        let source = checkout::root().join("tests/benchmarks").join(source);
+        self.tools.iter().map(|tool| self.build_for(tool, compiler, &source, flags)).collect()
+    }
+
+    fn build_for(
+        &self,
+        tool: &Tool,
+        compiler: &str,
+        source: &Path,
+        flags: &[&str],
+    ) -> Result<Program> {
         let executable = self.directory.join(tool.name());
         let mut command = tool.compiler(compiler);
         // Without the alignment, where a hot loop happens to land outweighs a probe.
-        command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]);
+        command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]).args(flags);
         command.args((*tool == Tool::Uftrace).then_some("-pg"));
         process::read(command.current_dir(&self.directory).arg(source).arg("-o").arg(&executable))?;
         Ok(Program {

@@ -4,6 +4,7 @@ mod call_heavy;
 mod checkpoint;
 mod compiling;
 mod lab;
+mod openmp;
 mod ping_pong;
 mod reader;
 mod report;
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
     ("checkpoint", checkpoint::measure),
+    ("openmp", openmp::measure),
     ("ping-pong", ping_pong::measure),
     ("reader", reader::measure),
     ("start-up", start_up::measure),

@@ -13,7 +13,7 @@ use super::selection::Selection;
 use super::{origin, patch, portable};
 use crate::containment::CancellationOff;
 use crate::log::Muted;
-use crate::{arch, contain, location, lock, regions, session};
+use crate::{arch, construct, contain, location, lock, regions, session};
 
 struct Entry {
     object: Object,
@@ -271,6 +271,7 @@ pub fn unregister_object(address: usize) {
         }
         let mut table = lock(&TABLE);
         let entry = table.objects.remove(&addresses.start)?;
+        construct::forget(&addresses);
         portable::forget(&addresses);
         origin::forget_all();
         drop(table);

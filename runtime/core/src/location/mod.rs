@@ -34,6 +34,8 @@ const MAX_ENDED_PTHREADS: usize = 256;
 pub struct Location {
     /// Counts the process's locations from 0.
     pub index: u32,
+    /// The generation of the task that was last created here.
+    pub last_task: std::sync::atomic::AtomicU32,
     recorder: Mutex<Recorder>,
 }
 
@@ -66,7 +68,7 @@ impl Registry {
     fn create(&mut self, kind: ThreadKind) -> &'static Location {
         let index = self.all.len() as u32;
         let recorder = Mutex::new(Recorder::new(index, kind));
-        let location = Box::leak(Box::new(Location { index, recorder }));
+        let location = Box::leak(Box::new(Location { index, last_task: 0.into(), recorder }));
         self.all.push(location);
         location
     }

@@ -1,7 +1,6 @@
 //! What a thread remembers about code addresses, so that it needs no shared table per event.
 
 use rustc_hash::FxHashMap;
-use scorep_model::RegionId;
 
 use crate::functions::{self, Function, Heat, Probe};
 
@@ -30,17 +29,11 @@ pub struct SiteCache {
     by_site: FxHashMap<usize, UseId>,
     /// A direct-mapped front to `by_site`; empty until it is needed.
     recent: Vec<Line>,
-    constructs: FxHashMap<usize, RegionId>,
 }
 
 impl SiteCache {
     pub fn new() -> Self {
-        Self {
-            uses: Vec::new(),
-            by_site: FxHashMap::default(),
-            recent: Vec::new(),
-            constructs: FxHashMap::default(),
-        }
+        Self { uses: Vec::new(), by_site: FxHashMap::default(), recent: Vec::new() }
     }
 
     #[inline(always)]
@@ -79,18 +72,9 @@ impl SiteCache {
         self.uses[id.0 as usize].function
     }
 
-    pub fn construct(&self, address: usize) -> Option<RegionId> {
-        self.constructs.get(&address).copied()
-    }
-
-    pub fn remember_construct(&mut self, address: usize, region: RegionId) {
-        self.constructs.insert(address, region);
-    }
-
     /// Forgets addresses that other code may soon take. Open frames keep their ids.
     pub fn forget(&mut self, addresses: &std::ops::Range<usize>) {
         self.by_site.retain(|site, _| !addresses.contains(site));
-        self.constructs.retain(|address, _| !addresses.contains(address));
         self.release_memory();
     }
 

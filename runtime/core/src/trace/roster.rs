@@ -1,5 +1,9 @@
 //! Which locations make up a team. The trace must say so at the team's first event, but no
 //! runtime tells in advance which of its threads it will pick.
+//!
+//! Members meet only under the mutex, which is a leaf. A batch may wait here with its location
+//! locked, but nobody needs that lock to arrive. The first batch to settle the team does so for
+//! all, so they agree even if it lost patience.
 
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};

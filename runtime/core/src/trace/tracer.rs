@@ -7,13 +7,15 @@ use otf2::{
     Attribute, CommRef, EventWriter, NO_EXIT_STATUS, RegionRef, StringRef, Timestamp, Value,
 };
 use scorep_merge::EVENT_CHUNK;
-use scorep_model::{Definition, EventTail, Program, RegionId, ThreadKind, TracedLocation};
+use scorep_model::{
+    Definition, EventTail, Paradigm, Program, RegionId, ThreadKind, TracedLocation,
+};
 
 use super::definitions::attribute;
 use super::event_file::EventFile;
 use super::polls::{Interval, Polls};
 use super::{Roster, define};
-use crate::{Record, clock, session};
+use crate::{Record, Task, clock, session};
 
 const OPENMP: otf2::Paradigm = otf2::Paradigm::OPENMP;
 
@@ -42,6 +44,8 @@ pub struct Tracer {
     thread_end: Option<Record<'static>>,
     /// The teams that the thread is in, outermost first.
     teams: Vec<(CommRef, Role)>,
+    /// The team of this thread alone, for tasks outside parallel regions.
+    own_team: Option<CommRef>,
     /// A master forks before its team exists, so the records wait for [`Self::resume`].
     forked: Option<TeamStart>,
     polls: Polls,
@@ -65,6 +69,7 @@ impl Tracer {
             thread_id: None,
             thread_end: None,
             teams: Vec::new(),
+            own_team: None,
             forked: None,
             polls: Polls::default(),
             holds_polls: false,
@@ -207,6 +212,24 @@ impl Tracer {
         if role == Role::Master {
             self.record(time, Record::ThreadJoin { model: OPENMP });
         }
+    }
+
+    /// `record` takes the team, the creator's number in it and the generation.
+    pub fn record_task(
+        &mut self,
+        time: u64,
+        task: Task,
+        record: impl FnOnce(CommRef, u32, u32) -> Record<'static>,
+    ) {
+        let define_own = || {
+            let locations = [self.index].into();
+            CommRef(define(Definition::Team { paradigm: Paradigm::OpenMp, locations }).0)
+        };
+        let (team, creator) = match self.teams.last() {
+            Some(&(team, _)) => (team, task.creator()),
+            None => (*self.own_team.get_or_insert_with(define_own), 0),
+        };
+        self.record(time, record(team, creator, task.generation()));
     }
 
     /// Shows the time that writing has just taken, if it held up the location's own thread.

@@ -6,17 +6,18 @@
 
 mod preview;
 mod ranges;
+mod scopes;
 mod suspension;
-
-use std::sync::Arc;
 
 use scorep_model::{CallPath, RegionId};
 
+use self::scopes::Scope;
 pub use self::suspension::Suspended;
 use super::call_tree::CallTree;
 use super::site_cache::{SiteCache, UseId};
+use crate::Class;
 use crate::functions::{Function, Probe};
-use crate::trace::{Role, Roster, Tracer};
+use crate::trace::Tracer;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FrameKind {
@@ -33,6 +34,9 @@ pub enum FrameKind {
     LedTeam,
     /// A parallel region on a worker, which the tree has grafted under the master's path.
     JoinedTeam,
+    /// An explicit task, which the tree has grafted under `TASKS`.
+    Task,
+    Construct(Class),
 }
 
 impl FrameKind {
@@ -45,6 +49,8 @@ impl FrameKind {
 #[derive(Clone, Copy)]
 struct Frame {
     depth: usize,
+    entered: u64,
+    /// From when its time counts, by the stack's own clock.
     start: u64,
     region: RegionId,
     kind: FrameKind,
@@ -60,6 +66,9 @@ pub struct CallStack {
     interrupted: Vec<Frame>,
     /// Ranges that were closed under a frame which cannot be interrupted.
     overdue: Vec<RegionId>,
+    scopes: Vec<Scope>,
+    /// How far the stack's own clock is behind: the time of all tasks that have been left.
+    lent: u64,
     pub sites: SiteCache,
     pub tree: CallTree,
     pub tracer: Option<Tracer>,
@@ -73,7 +82,18 @@ impl CallStack {
     pub fn new(tree: CallTree, tracer: Option<Tracer>) -> Self {
         let (frames, sites, too_hot) = (Vec::new(), SiteCache::new(), Vec::new());
         let (interrupted, overdue) = (Vec::new(), Vec::new());
-        Self { frames, innermost: Self::EMPTY, interrupted, overdue, sites, tree, tracer, too_hot }
+        Self {
+            frames,
+            innermost: Self::EMPTY,
+            scopes: Vec::new(),
+            lent: 0,
+            interrupted,
+            overdue,
+            sites,
+            tree,
+            tracer,
+            too_hot,
+        }
     }
 
     #[inline(always)]
@@ -83,7 +103,14 @@ impl CallStack {
 
     #[inline(always)]
     fn push(&mut self, region: RegionId, kind: FrameKind, depth: usize, start: u64) {
-        self.frames.push(Frame { depth, start, region, kind, is_pinned: false });
+        self.frames.push(Frame {
+            depth,
+            entered: start,
+            start: start - self.lent,
+            region,
+            kind,
+            is_pinned: false,
+        });
         self.innermost = depth;
         self.tree.enter(region);
         match (&mut self.tracer, kind) {
@@ -111,14 +138,21 @@ impl CallStack {
     }
 
     #[inline(always)]
+    fn ticks_of(&self, frame: &Frame, time: u64) -> u64 {
+        (time - self.lent).saturating_sub(frame.start)
+    }
+
+    #[inline(always)]
     fn close(&mut self, frame: &Frame, time: u64) {
-        let ticks = time.saturating_sub(frame.start);
+        let ticks = self.ticks_of(frame, time);
         Self::close_in(&mut self.tree, frame, ticks);
         if let Some(tracer) = &mut self.tracer {
             Self::leave_in(tracer, frame, time);
         }
         if let FrameKind::Function(id) = frame.kind {
             self.add_heat(id, ticks);
+        } else if frame.kind == FrameKind::Task || frame.kind.is_team() {
+            self.close_scope(frame.start, time);
         }
     }
 
@@ -133,7 +167,7 @@ impl CallStack {
     #[inline(always)]
     fn close_in(tree: &mut CallTree, frame: &Frame, ticks: u64) {
         tree.leave(ticks);
-        if frame.kind == FrameKind::JoinedTeam {
+        if matches!(frame.kind, FrameKind::JoinedTeam | FrameKind::Task) {
             tree.end_graft();
         }
     }
@@ -315,30 +349,6 @@ impl CallStack {
         self.leave_region(region, time);
     }
 
-    /// There is a `roster` whenever the team is traced.
-    pub fn enter_team(
-        &mut self,
-        region: RegionId,
-        role: Role,
-        roster: Option<Arc<Roster>>,
-        time: u64,
-    ) {
-        let kind = if role == Role::Master { FrameKind::LedTeam } else { FrameKind::JoinedTeam };
-        self.enter_region(region, kind, None, time);
-        if let Some((tracer, roster)) = self.tracer.as_mut().zip(roster) {
-            tracer.begin_team(time, region, roster, role);
-        }
-    }
-
-    pub fn leave_team(&mut self, kind: FrameKind, time: u64) {
-        if let Some(position) = self.frames.iter().rposition(|frame| frame.kind == kind) {
-            if kind == FrameKind::JoinedTeam {
-                self.cut_ranges_from(position);
-            }
-            self.close_from(position, time);
-        }
-    }
-
     pub fn has_frame_of(&self, function: &Function) -> bool {
         let mut open = self.frames.iter().rev().filter_map(|frame| self.function_of(frame));
         open.any(|open| std::ptr::eq(open, function))
@@ -361,10 +371,15 @@ impl CallStack {
 
     /// Hands over the values up to `time`. Open frames stay open and count anew from there.
     pub fn take_call_paths(&mut self, time: u64) -> Vec<CallPath> {
+        let now = time - self.lent;
         self.tree.take_call_paths_after(|tree| {
+            let mut until = now;
             for frame in self.frames.iter_mut().rev() {
-                Self::close_in(tree, frame, time.saturating_sub(frame.start));
-                frame.start = time;
+                Self::close_in(tree, frame, until.saturating_sub(frame.start));
+                if frame.kind == FrameKind::Task {
+                    until = frame.start;
+                }
+                frame.start = now;
             }
         })
     }

@@ -15,6 +15,8 @@ impl CallStack {
             innermost: self.innermost,
             interrupted: self.interrupted.clone(),
             overdue: self.overdue.clone(),
+            scopes: self.scopes.clone(),
+            lent: self.lent,
             sites: SiteCache::new(),
             tree: self.tree.clone(),
             tracer: self.tracer.as_mut().and_then(Tracer::branch),
@@ -28,7 +30,7 @@ impl CallStack {
         let call = |depth: usize| OpenCall {
             depth: depth as u64,
             region: variants::resolve(self.frames[depth].region).0,
-            since: seconds_at(self.frames[depth].start),
+            since: seconds_at(self.frames[depth].entered),
         };
         depths.map(call).collect()
     }

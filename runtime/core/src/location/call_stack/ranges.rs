@@ -69,12 +69,17 @@ impl CallStack {
     /// `frame` is already off the stack. [`Self::resume`] must follow.
     #[cold]
     pub(super) fn interrupt(&mut self, frame: Frame, time: u64) {
+        self.leave_unfinished(&frame, time);
+        self.interrupted.push(frame);
+    }
+
+    /// Ends a piece of a visit that is counted elsewhere.
+    pub(super) fn leave_unfinished(&mut self, frame: &Frame, time: u64) {
         if let Event::Amount { metric, bits } = INTERRUPTIONS.amount(1) {
             self.tree.add_amount(metric, bits);
         }
-        self.tree.interrupt(time.saturating_sub(frame.start));
+        self.tree.interrupt(self.ticks_of(frame, time));
         self.tracer.iter_mut().for_each(|tracer| tracer.leave(time, frame.region));
-        self.interrupted.push(frame);
     }
 
     #[inline]

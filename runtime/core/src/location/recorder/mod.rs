@@ -3,24 +3,24 @@
 mod calls;
 mod preview;
 mod ranges;
+mod teams;
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use scorep_model::{Location, RegionId, ThreadKind, Values};
+use scorep_model::{Location, ThreadKind, Values};
 
+use self::teams::Teams;
 use super::call_stack::{CallStack, FrameKind};
-use super::call_tree::{CallTree, NodeId};
+use super::call_tree::CallTree;
 use super::fibers::Fibers;
 use super::signal_stack::SignalStack;
 use crate::functions::{Function, Probe};
 use crate::log::{Kind, Reader, Records, Slot};
 use crate::regions::THREADS;
-use crate::team::{ForkPoint, Team};
-use crate::trace::{self, Role, Roster, Tracer};
-use crate::{Event, clock, session, snapshot};
+use crate::team::RUNNING;
+use crate::trace::{self, Tracer};
+use crate::{Class, Event, Task, clock, session, snapshot};
 
 /// More than this many sites per batch wait for the next one.
 const MAX_STRAY_RETURNS: usize = 64;
@@ -40,12 +40,9 @@ pub struct Recorder {
     last_taken: Option<u64>,
     /// Return probes that matched no frame, and may be fit to switch off.
     stray_returns: Vec<usize>,
-    /// This thread's number in each team that it is in, outermost first.
-    thread_numbers: Vec<u32>,
-    joined_team: Option<Team>,
-    /// What `joined_team` said of its end, at the last look.
+    teams: Teams,
+    /// What the joined team said of its end, at the last look.
     team_end: u64,
-    fork_points: FxHashMap<NodeId, Vec<&'static ForkPoint>>,
 }
 
 impl Recorder {
@@ -70,10 +67,8 @@ impl Recorder {
             time: session::start_time(),
             last_taken: None,
             stray_returns: Vec::new(),
-            thread_numbers: Vec::new(),
-            joined_team: None,
-            team_end: Team::RUNNING,
-            fork_points: FxHashMap::default(),
+            teams: Teams::default(),
+            team_end: RUNNING,
         }
     }
 
@@ -98,7 +93,7 @@ impl Recorder {
         self.stack.close_all(self.time);
         self.stack.tracer.iter_mut().for_each(|tracer| tracer.end_thread(self.time));
         self.stack.sites.release_memory();
-        self.thread_numbers.clear();
+        self.teams.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
         self.fibers = Fibers::default();
         self.reader = None;
@@ -118,7 +113,7 @@ impl Recorder {
         let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
         self.stack.tracer.iter_mut().for_each(Tracer::resume);
         self.signal_stack.begin_batch(on_own_thread);
-        self.team_end = self.joined_team.as_ref().map_or(Team::RUNNING, Team::end);
+        self.team_end = self.teams.end_of_joined();
         if !self.held.is_empty() {
             records = self.apply_first(records);
         }
@@ -236,14 +231,18 @@ impl Recorder {
             Kind::Leave => self.stack.leave_region(slot.region(), self.time),
             Kind::LeaveFailedPoll => self.stack.leave_failed_poll(slot.region(), self.time),
             Kind::BeginRange | Kind::EndRange => self.hold(slot, event_time),
-            Kind::JoinTeam => {
-                // SAFETY: every slot is applied once.
-                self.join_team(unsafe { Team::take_from(slot) }, slot.subject() as u32)
+            // SAFETY: every slot is applied once.
+            Kind::JoinTeam => unsafe { self.join_team(slot) },
+            Kind::EndTeam => self.end_led_team(),
+            Kind::EnterTeamBarrier => self.stack.enter_team_barrier(self.time),
+            Kind::EnterConstruct => {
+                self.stack.enter_construct(slot.region(), Class::of(slot), self.time);
             }
-            Kind::EndTeam => {
-                self.stack.leave_team(FrameKind::LedTeam, self.time);
-                self.thread_numbers.pop();
-            }
+            Kind::LeaveConstruct => self.stack.leave_construct(Class::of(slot), self.time),
+            Kind::CreateTask => self.stack.create_task(Task::of(slot), self.time),
+            Kind::BeginTask => self.stack.begin_task(Task::of(slot), self.time),
+            Kind::ResumeTask => self.stack.resume_task(Task::of(slot), self.time),
+            Kind::CompleteTask => self.stack.complete_task(Task::of(slot), self.time),
             Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event)),
         }
         self.release_ready();
@@ -327,66 +326,6 @@ impl Recorder {
         self.apply_published(false);
         self.stack.sites.forget(addresses);
         self.stray_returns.retain(|site| !addresses.contains(site));
-    }
-
-    pub fn construct_at(&self, address: usize) -> Option<RegionId> {
-        self.stack.sites.construct(address)
-    }
-
-    pub fn remember_construct(&mut self, address: usize, region: RegionId) {
-        self.stack.sites.remember_construct(address, region);
-    }
-
-    /// Where the calling thread stands, whose stack pointer is `stack`.
-    pub fn fork_point(&mut self, stack: usize) -> &'static ForkPoint {
-        self.catch_up();
-        self.advance_to_now();
-        let depth = self.depth_of(stack);
-        self.stack.unwind(depth, self.time);
-        let known = self.fork_points.entry(self.stack.tree.current()).or_default();
-        let same = known.iter().copied().find(|point| point.thread_numbers == self.thread_numbers);
-        same.unwrap_or_else(|| {
-            let (path, thread_numbers) =
-                (self.stack.tree.current_path(), self.thread_numbers.clone());
-            let point: &ForkPoint = Box::leak(Box::new(ForkPoint { path, thread_numbers }));
-            known.push(point);
-            point
-        })
-    }
-
-    /// Enters a parallel region as its master, and tells the workers where it stands.
-    pub fn fork(
-        &mut self,
-        region: RegionId,
-        roster: Option<Arc<Roster>>,
-        stack: usize,
-    ) -> &'static ForkPoint {
-        let point = self.fork_point(stack);
-        self.stack.enter_team(region, Role::Master, roster, self.time);
-        self.thread_numbers.push(0);
-        point
-    }
-
-    fn join_team(&mut self, team: Team, number: u32) {
-        self.leave_joined_team();
-        self.stack.tree.begin_graft(&team.fork_point().path);
-        self.stack.enter_team(team.region(), Role::Worker, team.roster(), self.time);
-        self.thread_numbers.extend(&team.fork_point().thread_numbers);
-        self.thread_numbers.push(number);
-        self.team_end = team.end();
-        self.joined_team = Some(team);
-    }
-
-    #[cold]
-    fn leave_joined_team(&mut self) {
-        if self.joined_team.take().is_some() {
-            let end = std::mem::replace(&mut self.team_end, Team::RUNNING);
-            if end != Team::RUNNING {
-                self.time = self.time.max(end);
-            }
-            self.stack.leave_team(FrameKind::JoinedTeam, self.time);
-            self.thread_numbers.clear();
-        }
     }
 
     /// Hands over what was measured since the last call, from any thread.

@@ -4,7 +4,7 @@ use scorep_model::{EventTail, Location, OpenCall, TracedLocation};
 
 use super::Recorder;
 use crate::clock;
-use crate::team::Team;
+use crate::team::RUNNING;
 use crate::trace::Tracer;
 
 pub struct Preview {
@@ -19,7 +19,7 @@ impl Recorder {
         self.release_held();
         // The live stack keeps its time, since the thread may be about to publish an earlier event.
         let end = self.time.max(clock::now().min(self.team_end));
-        let is_idle = self.team_end != Team::RUNNING;
+        let is_idle = self.team_end != RUNNING;
         let open_calls = if is_idle { Vec::new() } else { self.stack.open_calls(seconds_at) };
 
         let branch = self.stack.branch();

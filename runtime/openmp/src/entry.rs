@@ -1,0 +1,166 @@
+//! Finds and calls the real function behind an intercepted one.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::{MaybeUninit, transmute};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
+
+use scorep_core::contain;
+
+/// Every argument is an integer or a pointer, and no function has more.
+pub type Arguments = [usize; 11];
+
+#[rustfmt::skip]
+type Function = unsafe extern "C-unwind" fn(
+    usize, usize, usize, usize, usize, usize, usize, usize, usize, usize, usize,
+) -> usize;
+
+type Query = unsafe extern "C" fn() -> c_int;
+
+/// What a member asks libgomp about its team.
+#[derive(Clone, Copy)]
+pub struct Queries {
+    pub number: Query,
+    pub size: Query,
+}
+
+pub static QUERIES: OnceLock<Queries> = OnceLock::new();
+
+/// A plug-in's runtime is not in the global scope.
+const RUNTIMES: [&CStr; 4] = [c"libgomp.so.1", c"libomp.so.5", c"libomp.so", c"libiomp5.so"];
+
+/// One intercepted function. `runtime/stubs/adapters/openmp.c` lays this out.
+///
+/// Threads that race to resolve it store the same values, and `real` publishes the others.
+#[repr(C)]
+pub struct EntryPoint {
+    name: *const c_char,
+    /// Null for the `GOMP_` functions, which have only one.
+    version: *const c_char,
+    find_next: unsafe extern "C" fn(name: *const c_char, version: *const c_char) -> *mut c_void,
+    real: AtomicPtr<c_void>,
+    /// The function is libomp's imitation of libgomp's, so OMPT reports it.
+    reports_itself: AtomicBool,
+}
+
+/// One call of an intercepted function. Only the stub makes one, after it has resolved `entry`.
+#[repr(C)]
+pub struct Call {
+    entry: &'static EntryPoint,
+    return_address: usize,
+    pub arguments: Arguments,
+}
+
+impl Call {
+    pub fn address(&self) -> usize {
+        crate::call_before(self.return_address)
+    }
+
+    /// # Safety
+    /// It is called once.
+    #[inline(always)]
+    pub unsafe fn pass_on(&self) -> usize {
+        // SAFETY: these are the program's own arguments.
+        unsafe { self.pass_on_with(self.arguments) }
+    }
+
+    /// # Safety
+    /// The arguments suit the function.
+    #[inline(always)]
+    pub unsafe fn pass_on_with(&self, [a, b, c, d, e, f, g, h, i, j, k]: Arguments) -> usize {
+        // SAFETY: the entry is resolved, and a function ignores arguments beyond its own.
+        unsafe {
+            let real = transmute::<*mut c_void, Function>(self.entry.real.load(Acquire));
+            real(a, b, c, d, e, f, g, h, i, j, k)
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn scorep_openmp_resolve(entry: &EntryPoint) {
+    contain(|| entry.resolve());
+    if entry.real.load(Acquire).is_null() {
+        // SAFETY: the stub gives a string literal.
+        let name = unsafe { CStr::from_ptr(entry.name) }.to_string_lossy();
+        // The loader would have ended the program in the same way.
+        scorep_core::warn(format_args!("no OpenMP runtime defines {name}"));
+        std::process::exit(127)
+    }
+}
+
+impl EntryPoint {
+    fn resolve(&self) {
+        let (name, no_version) = (self.name, std::ptr::null());
+        // SAFETY: all names are C strings.
+        unsafe {
+            let in_plugin = RUNTIMES.iter().map(|it| symbol_in(it.as_ptr(), name, self.version));
+            let real = std::iter::once((self.find_next)(name, self.version))
+                .chain(in_plugin)
+                // Other vendors' runtimes have other versions.
+                .chain(std::iter::once_with(|| (self.find_next)(name, no_version)))
+                .find(|symbol| !symbol.is_null());
+            if let Some(real) = real {
+                if self.version.is_null() {
+                    self.reports_itself.store(!adopt_libgomp(real), Relaxed);
+                }
+                self.real.store(real, Release);
+            }
+            libc::dlerror();
+        }
+    }
+}
+
+/// Tells whether `function` is libgomp's, whose [`QUERIES`] are then known.
+fn adopt_libgomp(function: *mut c_void) -> bool {
+    let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: `dladdr` fills in the name, and the standard gives the two functions this type.
+    unsafe {
+        if libc::dladdr(function, library.as_mut_ptr()) == 0 {
+            return false;
+        }
+        let library = library.assume_init().dli_fname;
+        let symbol = |name: &CStr| symbol_in(library, name.as_ptr(), std::ptr::null());
+        let query = |name| transmute::<*mut c_void, Option<Query>>(symbol(name));
+        let queries = query(c"omp_get_thread_num").zip(query(c"omp_get_num_threads"));
+        let queries = queries.filter(|_| symbol(c"__kmpc_fork_call").is_null());
+        queries.map(|(number, size)| QUERIES.get_or_init(|| Queries { number, size })).is_some()
+    }
+}
+
+/// Keeps `library` loaded for good, as we hold on to its functions.
+///
+/// # Safety
+/// All are C strings, though `version` may be null.
+unsafe fn symbol_in(
+    library: *const c_char,
+    name: *const c_char,
+    version: *const c_char,
+) -> *mut c_void {
+    // SAFETY: the caller's contract.
+    unsafe {
+        match libc::dlopen(library, libc::RTLD_LAZY | libc::RTLD_NOLOAD) {
+            handle if handle.is_null() => handle,
+            handle if version.is_null() => libc::dlsym(handle, name),
+            handle => libc::dlvsym(handle, name, version),
+        }
+    }
+}
+
+/// Defines handlers, which the stub's table names. `real` makes the program's call.
+macro_rules! handlers {
+    ($($(#[$note:meta])* fn $name:ident($thread:ident, $call:ident, $real:ident) $body:block)*) => {$(
+        $(#[$note])*
+        #[unsafe(no_mangle)]
+        extern "C-unwind" fn $name($call: &$crate::entry::Call) -> usize {
+            // SAFETY: the stub made the call, and this passes it on once.
+            let $real = || unsafe { $call.pass_on() };
+            match scorep_core::Thread::current() {
+                Some($thread) => $body,
+                None => $real(),
+            }
+        }
+    )*};
+}
+
+pub(crate) use handlers;
