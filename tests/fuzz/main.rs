@@ -12,7 +12,7 @@ use std::{fs, io};
 use scorep_analysis::score::{self, Layout, SortKey, Table};
 use scorep_config::{SETTINGS, Settings};
 use scorep_filter::{Filter, Subject};
-use scorep_model::{Alone, Part};
+use scorep_model::{Alone, Checkpoint, Part};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap());
 
@@ -63,13 +63,14 @@ fn response(input: &[u8]) -> Option<()> {
     shown(scorep_driver::check_arguments("nvcc", &["-optf".into(), "r".into()]))
 }
 
-/// Length and checksum are put right, or no mutation would get past them.
+/// A part or a checkpoint. Length and checksum are put right, or no mutation would get past them.
 fn part(input: &[u8]) -> Option<()> {
     shown(Part::read_from(input));
     let (start, body) = (input.get(..12)?, input.get(24..)?);
     let (length, checksum) = (body.len() as u64, crc32fast::hash(body));
     let mended = [start, &length.to_le_bytes(), &checksum.to_le_bytes(), body].concat();
-    let part = shown(Part::read_from(&mended[..]))?;
+    let checkpoint = shown(Checkpoint::read_from(&mended[..]));
+    let part = shown(Part::read_from(&mended[..])).or(checkpoint.map(|it| it.part))?;
     shown(scorep_merge::write_parts(&[part], &mut Alone, Path::new("merged.cubex"))).map(drop)
 }
 

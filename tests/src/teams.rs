@@ -21,7 +21,8 @@ fn rank(event: &Event) -> u32 {
     event.location as u32
 }
 
-/// A task is created once and before it runs. One that has run is completed once.
+/// A task is created once and before it runs. One that has run is completed once, unless the run
+/// ended within it.
 fn check_tasks(trace: &Trace) -> Result<()> {
     let mut created = BTreeMap::new();
     for event in trace.of_kind("THREAD_TASK_CREATE") {
@@ -37,7 +38,8 @@ fn check_tasks(trace: &Trace) -> Result<()> {
     for event in trace.of_kind("THREAD_TASK_COMPLETE") {
         ensure!(run.remove(&event.fields), "completed twice, or never run: {}", event.fields);
     }
-    ensure!(run.is_empty(), "never completed: {run:?}");
+    let is_partial = trace.text.contains("SCOREP_RS::PARTIAL");
+    ensure!(run.is_empty() || is_partial, "never completed: {run:?}");
     Ok(())
 }
 

@@ -80,7 +80,10 @@ fn seeds(name: &str, installation: &Installation, directory: &Path) -> Result<Ve
         "response" => texts(&[
             "-c 'a b.c' -o \"x\\\"y\" -xc - @s -Wl,-lmpi,@s -Xcompiler=-fopenmp,-g -ccbin g++",
         ]),
-        "part" => vec![fs::read(checkout::root().join("crates/model/tests/version-1.part"))?],
+        "part" => {
+            let stored = |name| fs::read(checkout::root().join("crates/model/tests").join(name));
+            vec![stored("version-1.part")?, stored("version-1.checkpoint")?]
+        }
         "cubex" => {
             measure(installation, directory).and_then(|()| Ok(vec![result("profile.cubex")?]))?
         }

@@ -115,6 +115,26 @@ fn reads_version_1() {
 }
 
 #[test]
+fn reads_a_checkpoint_of_version_1() {
+    let calls = vec![OpenCall { depth: 0, region: RegionId(1), since: 0.5 }];
+    let checkpoint = Checkpoint {
+        part: sample(),
+        ending: Ending::Signal("SIGTERM".into()),
+        world_size: 4,
+        profile_name: Some("profile.cubex".into()),
+        has_trace: true,
+        seconds: 2.0,
+        positions: vec![Position { thread: ThreadKind::Main, met_ending: true, calls }],
+        tails: vec![EventTail { offset: 1 << 20, bytes: vec![1, 2] }],
+    };
+    let path = "tests/version-1.checkpoint";
+    if std::env::var_os("UPDATE_EXPECT").is_some() {
+        checkpoint.write_to(std::fs::File::create(path).unwrap()).unwrap();
+    }
+    assert_eq!(Checkpoint::read_from(std::fs::File::open(path).unwrap()).unwrap(), checkpoint);
+}
+
+#[test]
 fn notices_a_cut_anywhere() {
     for length in 0..VERSION_1.len() {
         assert_eq!(error(&VERSION_1[..length]), "it is cut short");

@@ -66,3 +66,46 @@ fn nothing_to_recover_is_an_error_with_its_cause() {
     project.write("results/unfinished/0.checkpoint", "SCOREPcp");
     assert_has(&fail(&mut project.command("scorep-recover results")), "it is cut short");
 }
+
+/// Its trace fills three chunks before the fault.
+const LONG_RUN: &str = "#include <signal.h>
+volatile int sum;
+void step(void) { sum++; }
+int main(void) {
+    for (int i = 0; i < 150000; i++) step();
+    raise(SIGSEGV);
+}";
+
+#[test]
+fn full_chunks_are_recovered_from_disk_and_from_memory() {
+    let project = Project::new();
+    project.write("long.c", LONG_RUN);
+    project.build("scorep gcc long.c -o long");
+    for memory in ["1MB", "16MB"] {
+        run(&project, "./long").env("SCOREP_TOTAL_MEMORY", memory).output().unwrap();
+        assert_eq!(Recovered::of(&project).profile.total("visits", "step"), 150_000.0);
+    }
+}
+
+const FAULTY_TASK: &str = "#include <signal.h>
+void step(int i) { if (i == 99) raise(SIGSEGV); }
+int main(void) {
+#pragma omp parallel num_threads(3)
+#pragma omp single
+    for (int i = 0; i < 100; i++) {
+#pragma omp task
+        step(i);
+#pragma omp taskwait
+    }
+}";
+
+#[test]
+fn a_fault_in_an_openmp_task_keeps_every_thread() {
+    let project = Project::new();
+    project.write("task.c", FAULTY_TASK);
+    for compiler in ["gcc", "clang"] {
+        project.build(&format!("scorep {compiler} -fopenmp task.c -o task"));
+        run(&project, "./task").output().unwrap();
+        assert_eq!(Recovered::of(&project).profile.total("visits", "step"), 100.0, "{compiler}");
+    }
+}
