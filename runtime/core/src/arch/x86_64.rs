@@ -162,19 +162,28 @@ impl Drop for FloatEnvironment {
     }
 }
 
+/// What the direct call that ends at `site` leads to.
+///
+/// # Safety
+/// `site` is the return address of a call in mapped code.
+pub unsafe fn callee_before(site: usize) -> Option<usize> {
+    // SAFETY: a call precedes `site`, and more code or the ELF header precedes that.
+    let [opcode, distance @ ..] = unsafe { ((site - 5) as *const [u8; 5]).read() };
+    (opcode == 0xe8).then(|| site.wrapping_add_signed(i32::from_le_bytes(distance) as isize))
+}
+
 /// The one byte that turns the probe call ending at `site` into a `test`, and where it goes.
 /// One byte cannot tear, so other threads may be running the code.
 ///
 /// # Safety
 /// `site` is the return address of a call in mapped code.
 pub unsafe fn probe_off_patch(site: usize, stubs: &Range<usize>) -> Option<(usize, u8)> {
+    // SAFETY: the caller's contract.
+    if let Some(callee) = unsafe { callee_before(site) } {
+        return stubs.contains(&callee).then_some((site - 5, 0xa9));
+    }
     // SAFETY: a call precedes `site`, and more code or the ELF header precedes that.
-    let before = unsafe { ((site - 6) as *const [u8; 6]).read() };
-    match before {
-        [_, 0xe8, a, b, c, d] => {
-            let target = site.wrapping_add_signed(i32::from_le_bytes([a, b, c, d]) as isize);
-            stubs.contains(&target).then_some((site - 5, 0xa9))
-        }
+    match unsafe { ((site - 6) as *const [u8; 6]).read() } {
         [0xff, 0x15, ..] => Some((site - 6, 0x85)),
         [.., 0x41, 0xff, 0xd2] => Some((site - 2, 0x85)),
         _ => None,

@@ -14,10 +14,10 @@ use super::object::Object;
 use super::table;
 use crate::containment::{CancellationOff, SignalsBlocked, is_inside};
 use crate::log::{self, Muted, layout::DISABLED};
-use crate::{CallerStack, Thread, contain, session, thread};
+use crate::{CallerStack, Thread, arch, contain, session, thread};
 
 /// How the functions of runtimes start that may be linked into the program, as CUDA's usually is.
-const RUNTIME_FUNCTIONS: &str = "libcudart_static_ __cudart _ZN6cudart _gfortran gomp_ GOMP_ \
+const RUNTIME_FUNCTIONS: &str = "libcudart_static_ __cuda _ZN6cudart _gfortran gomp_ GOMP_ \
     __kmp _Unwind_ __interceptor_ ___interceptor_ _ZN11__sanitizer _ZN6__tsan _ZN6__asan";
 const CXX_LIBRARIES: [&str; 2] = ["libstdc++.so", "libc++.so"];
 /// Parts of the names of their functions that act for a caller. Others lock for themselves.
@@ -90,11 +90,15 @@ fn learn(site: usize, stack: usize) -> usize {
 
 /// `None` leaves it to the function's caller.
 fn judge(object: &Object, site: usize) -> Option<usize> {
-    let function = || object.symbol_at(site - 1).map_or("", |symbol| symbol.name);
+    let name_at = |address| object.symbol_at(address).map_or("", |symbol| symbol.name);
+    let function = || name_at(site - 1);
     if object.mapping.is_executable() || !object.stubs.is_empty() {
-        let function = function();
-        let is_runtime = RUNTIME_FUNCTIONS.split(' ').any(|start| function.starts_with(start));
-        return Some(if is_runtime { LIBRARY } else { PROGRAM });
+        let is_runtime = |name: &str| RUNTIME_FUNCTIONS.split(' ').any(|it| name.starts_with(it));
+        // After a runtime's tail call, the return address is that of the call to the runtime.
+        // SAFETY: `site` is a return address on this thread's stack.
+        let callee = unsafe { arch::callee_before(site) }.map_or("", name_at);
+        let is_tail_call = is_runtime(callee) || callee.starts_with("cuda");
+        return Some(if is_runtime(function()) || is_tail_call { LIBRARY } else { PROGRAM });
     }
     let acts_for_caller = CXX_LIBRARIES.iter().any(|name| object.file_name_starts_with(name))
         && CXX_CLASSES.iter().any(|class| function().contains(class));
