@@ -125,7 +125,12 @@ impl Bundle {
         }
         run(&mut library)?;
 
-        let mut twin = shared_library(&name, &self.add(&format!("lib/scorep/link/{name}"))?)?;
+        let twin = self.add(&format!("lib/scorep/link/{name}"))?;
+        // It intercepts nothing: no other library has its names.
+        if source.ends_with("user.c") {
+            return Ok(fs::copy(self.out.join("lib").join(&name), twin).map(drop)?);
+        }
+        let mut twin = shared_library(&name, &twin)?;
         run(twin.args(["-nostdlib", "-x", "c", "/dev/null"]))
     }
 

@@ -14,6 +14,7 @@ pub enum Paradigm {
     OpenAcc,
     Pthread,
     Kokkos,
+    User,
 }
 
 pub(crate) struct Row {
@@ -104,6 +105,15 @@ const PARADIGMS: &[Row] = &[
         compilers: &[],
         libraries: &["kokkos", "kokkoscore", "trilinos_kokkoscore"],
         symbols: &["_ZN6Kokkos"],
+    },
+    Row {
+        paradigm: Paradigm::User,
+        name: "user API",
+        adapter: Some("user"),
+        off: "--nouser",
+        compilers: &[],
+        libraries: &[],
+        symbols: &["SCOREP_User_", "scorep_f_"],
     },
 ];
 

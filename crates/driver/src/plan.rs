@@ -40,8 +40,7 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     let name = start.arguments.last().unwrap_or(&start.program).clone();
     let mut arguments = arguments::parse_for(&name, words)?;
     if !is_instrumented(&arguments) {
-        let unchanged = Plan::unchanged(command.clone(), "nothing to instrument");
-        return Ok(Plan { notes: arguments.notes, ..unchanged });
+        return Ok(uninstrumented(options, command, arguments, prefix));
     }
     let mut plan = Plan { notes: options.notes.clone(), ..Plan::new(command.clone()) };
     plan.notes.extend_from_slice(&arguments.notes);
@@ -53,7 +52,7 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     if plan.is_nvcc && !nvcc::is_named(&name) {
         arguments = arguments::parse_nvcc(words)?;
         if !is_instrumented(&arguments) {
-            return Ok(Plan::unchanged(command.clone(), "nothing to instrument"));
+            return Ok(uninstrumented(options, command, arguments, prefix));
         }
     }
     if plan.is_nvcc {
@@ -68,6 +67,7 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     if arguments.has_source && !arguments.has_debug_level {
         before.extend(compiler.family.line_table_flags().iter().map(OsString::from));
     }
+    let headers = if arguments.has_source { user_api_flags(options, prefix) } else { Vec::new() };
     let carrier = Carrier::choose(&compiler, &arguments);
     if let Some(row) = choose_probes(options, &name, &compiler, &arguments)? {
         plan.findings.push(format!("probes: {:?}", row.method));
@@ -97,7 +97,7 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
         after.extend(link::flags(prefix)?);
     }
 
-    plan.added = [&before[..], &after].concat();
+    plan.added = [&before[..], &after, &headers].concat();
     if plan.is_nvcc {
         // nvcc compiles a stub whenever it links, and Clang would warn of our linker flags there.
         if compiler.family == Family::Clang && arguments.stage == Stage::Link {
@@ -106,11 +106,40 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
         (before, after) = (nvcc::for_host(&before)?, nvcc::in_order(&after)?);
     }
 
+    // As they are, since nvcc's pass for the device needs them too.
+    after.extend(headers);
+
     let end = arguments.end_of_flags.unwrap_or(words.len());
     let (begin, end) = (first + arguments.glued.min(end), first + end);
     plan.command.arguments.splice(end..end, after);
     plan.command.arguments.splice(begin..begin, before);
     Ok(plan)
+}
+
+/// A source that is only preprocessed must still find the headers, and see the same macros.
+fn uninstrumented(
+    options: &Options,
+    command: &Invocation,
+    arguments: Arguments,
+    prefix: &Path,
+) -> Plan {
+    let mut plan = Plan::unchanged(command.clone(), "nothing to instrument");
+    if arguments.stage == Stage::Preprocess && arguments.has_source {
+        plan.findings = vec![format!("last step: {:?}", arguments.stage)];
+        plan.added = user_api_flags(options, prefix);
+        let words = compiler::split(command).1.len();
+        let end = command.arguments.len() - words + arguments.end_of_flags.unwrap_or(words);
+        plan.command.arguments.splice(end..end, plan.added.clone());
+    }
+    Plan { notes: arguments.notes, ..plan }
+}
+
+/// Sources include the headers also when the macros are to vanish.
+fn user_api_flags(options: &Options, prefix: &Path) -> Vec<OsString> {
+    let search = |name| [OsStr::new("-I"), prefix.join(name).as_os_str()].join(OsStr::new(""));
+    let is_enabled = options.paradigms.get(&Paradigm::User) == Some(&true);
+    let enable = is_enabled.then(|| "-DSCOREP_USER_ENABLE".into());
+    ["include", "include/scorep"].map(search).into_iter().chain(enable).collect()
 }
 
 /// Without the record, the program still finds CUPTI by other means.

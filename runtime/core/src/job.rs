@@ -84,6 +84,19 @@ pub fn meeting_place() -> Option<PathBuf> {
     Some(Experiment::provisional_path(settings, &start_directory).parent()?.into())
 }
 
+/// Where the results go. Until MPI has started, that is known only if the user has named it; else
+/// this is the directory that will hold the experiment's.
+pub fn experiment_directory() -> Option<PathBuf> {
+    let name = session::settings()?.experiment_directory.as_deref();
+    match &*lock(&STAGE) {
+        Stage::Idle => None,
+        Stage::AwaitingMpi(start) => Some(name.map_or(start.clone(), |name| start.join(name))),
+        Stage::Serial(results) | Stage::Joined(results) | Stage::Merged(results, _) => {
+            Some(results.directory().into())
+        }
+    }
+}
+
 /// Ends the measurement of a process that the job has left out.
 pub fn leave_job() {
     advance(|_, _, _| {

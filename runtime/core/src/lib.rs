@@ -40,10 +40,13 @@ mod variants;
 
 pub use caller::Caller;
 pub use construct::{Class, Directive};
-pub use containment::{SignalsBlocked, WriteSignalsOff, contain};
+pub use containment::{SignalsBlocked, WriteSignalsOff, contain, is_inside};
 pub use event::{Event, Record};
 pub use heap::Heap;
-pub use job::{StartupFailed, finish_job, finish_process, join_job, leave_job, meeting_place};
+pub use job::{
+    StartupFailed, experiment_directory, finish_job, finish_process, join_job, leave_job,
+    meeting_place,
+};
 pub use locks::LockModel;
 pub use memo::Memo;
 pub use messages::{remark, warn};

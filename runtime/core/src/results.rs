@@ -46,6 +46,10 @@ impl Results {
     }
 
     /// What rank 0 tells the others.
+    pub fn directory(&self) -> &std::path::Path {
+        self.experiment.path()
+    }
+
     pub fn announcement(&self) -> Vec<u8> {
         let path = self.experiment.path().as_os_str().as_bytes();
         [&[self.has_profile.into(), self.has_trace.into()], path].concat()

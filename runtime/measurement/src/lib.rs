@@ -6,7 +6,7 @@ mod intercepted;
 
 use {
     scorep_cuda as _, scorep_kokkos as _, scorep_mpi as _, scorep_nvtx as _, scorep_openacc as _,
-    scorep_openmp as _, scorep_probes as _, scorep_pthread as _,
+    scorep_openmp as _, scorep_probes as _, scorep_pthread as _, scorep_user as _,
 };
 
 #[global_allocator]

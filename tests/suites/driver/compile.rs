@@ -70,22 +70,35 @@ fn line_tables_are_added_unless_the_user_chose_a_level() {
 #[test]
 fn commands_that_generate_no_code_from_sources_are_untouched() {
     let project = Project::new();
-    project.write("flags", "-E");
     for line in [
         "gcc --version",
         "gcc -v",
         "gcc -print-file-name=libc.so",
         "gcc -Wl,--version",
+        "gcc -c start.S -include app.c -o out.c",
+        "gcc -c -x assembler app.c",
+        "gcc app.c -o",
+    ] {
+        assert_eq!(project.dry_run(line).trim_end(), line);
+    }
+}
+
+#[test]
+fn preprocessing_gains_only_what_the_user_api_needs() {
+    let project = Project::new();
+    project.write("flags", "-E");
+    for line in [
         "gcc -E app.c -o app.i",
         "gcc -MM app.c -MT app.o",
         "gcc @flags app.c",
         "gcc -fsyntax-only app.c",
-        "gcc -c start.S -include app.c -o out.c",
-        "gcc -c -x assembler app.c",
         "gcc -m32 -E app.c",
-        "gcc app.c -o",
     ] {
-        assert_eq!(project.dry_run(line).trim_end(), line);
+        let shown = project.dry_run(&format!("--user {line}"));
+        let added: Vec<_> = shown.strip_prefix(line).unwrap().split_whitespace().collect();
+        let [top, own, "-DSCOREP_USER_ENABLE"] = added[..] else { panic!("{shown}") };
+        assert!(top.starts_with("-I") && own == format!("{top}/scorep"), "{shown}");
+        assert_eq!(project.dry_run(line).trim_end(), format!("{line} {top} {own}"));
     }
 }
 

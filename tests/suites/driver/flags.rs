@@ -43,7 +43,7 @@ fn mistakes_are_explained() {
 fn a_missing_feature_is_refused_unless_switched_off_again() {
     let project = Project::new();
     let plain = project.dry_run("gcc app.c");
-    for name in ["user", "hip", "pomp"] {
+    for name in ["hip", "pomp"] {
         assert_has(
             &project.refusal(&format!("--no{name} --{name} gcc app.c")),
             "this build has no",

@@ -63,6 +63,9 @@ fn compiler(test: &Test, language: Language, instrument: bool) -> Result<Command
     } else {
         process::isolated(name)
     };
+    if !instrument {
+        command.arg("-I").arg(xtask::checkout::root().join("runtime/include"));
+    }
     if let Some(mpi) = test.mpi {
         command.env(mpi.compiler_variables[language as usize], compiler);
     }

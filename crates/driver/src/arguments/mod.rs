@@ -80,7 +80,7 @@ pub(crate) fn parse(arguments: &[OsString]) -> Result<Arguments, Error> {
             match joined.or_else(|| words.next().map(|(_, next)| next)) {
                 Some(value) => parser.flag(role, word, value),
                 // The compiler must report this, and not take a flag of ours as the value.
-                None => parser.found.stage = Stage::Preprocess,
+                None => (parser.found.stage, parser.found.has_source) = (Stage::Preprocess, false),
             }
             parser.note_position(role, origin, joined.is_none());
         }

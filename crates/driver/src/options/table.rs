@@ -1,7 +1,7 @@
 //! Every flag of `scorep`: its spellings, effects and help.
 
 use super::Options;
-use crate::Paradigm::{self, Cuda, Hip, Kokkos, Mpi, OpenAcc, OpenMp, Pthread, Shmem};
+use crate::Paradigm::{self, Cuda, Hip, Kokkos, Mpi, OpenAcc, OpenMp, Pthread, Shmem, User};
 use Effect::{Choose, Missing, Note, Set, Switch, Unneeded};
 
 pub(super) enum Effect {
@@ -59,7 +59,6 @@ const NO_REWRITING: Effect =
     Note("needs no OPARI2 here: OpenMP is measured without rewriting sources");
 const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measured";
 
-const USER: &str = "user instrumentation API";
 const HIP: &str = "HIP support";
 const POMP: &str = "support for '#pragma pomp'";
 
@@ -72,6 +71,8 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--dry-run", &[Set(|o| o.dry_run = true)], "show the command and do not run it"),
     flag("--compiler", &[Set(|o| o.no_probes = false)], "measure every function (default)"),
     flag("--nocompiler", &[Set(|o| o.no_probes = true)], "measure only MPI and OpenMP"),
+    flag("--user", &[Switch(User, true)], "enable the macros of SCOREP_User.h and SCOREP_User.inc"),
+    flag("--nouser", &[Switch(User, false)], "let those macros vanish (default)"),
     flag("--probes=auto", &[Set(|o| o.portable_probes = false)], "use the compiler's fastest probes (default)"),
     flag("--probes=portable", &[Set(|o| o.portable_probes = true)], "use slower probes that patch no code"),
     flag("--instrument-filter=FILE", &[Effect::Filter], "build this filter into the program; repeatable"),
@@ -113,8 +114,6 @@ pub(super) const FLAGS: &[Flag] = &[
 
     legacy("--mpp=shmem", &[Choose("--mpp", "shmem"), Missing("SHMEM support", REMOVE)]),
     legacy("--libwrap=NAMES", &[Missing("library wrapping", REMOVE)]),
-    legacy("--user", &[Missing(USER, REMOVE)]),
-    legacy("--nouser", &[Unneeded(USER)]),
     legacy("--hip", &[Missing(HIP, REMOVE)]),
     legacy("--nohip", &[Unneeded(HIP), Switch(Hip, false)]),
     legacy("--pomp", &[Missing(POMP, REMOVE)]),

@@ -22,15 +22,10 @@ pub(super) fn for_source(
 ) -> Result<Vec<OsString>> {
     let source = ["any.c", "any.cpp", "any.F90"][language as usize];
     let plan = plan(options, compiler, &[stage, source], prefix)?;
-    let mut flags = respelled(plan.added, plan.is_nvcc)?;
-    // The Python binding looks for the headers without `--user`. gfortran warns of absent ones.
-    for directory in ["include", "include/scorep"].map(|name| prefix.join(name)) {
-        let flag = joined("-I", &directory);
-        if directory.is_dir() && !flags.contains(&flag) {
-            flags.push(flag);
-        }
-    }
-    Ok(flags)
+    // nvcc's pass for the device needs these too.
+    let is_for_preprocessor = |flag: &OsString| matches!(flag.as_bytes(), [b'-', b'I' | b'D', ..]);
+    let (headers, others): (Vec<_>, _) = plan.added.into_iter().partition(is_for_preprocessor);
+    Ok([respelled(others, plan.is_nvcc)?, headers].concat())
 }
 
 /// What a link gains, respelled with `-L`, `-l` and `-Wl`: the language bindings drop other words.

@@ -70,8 +70,8 @@ pub fn answer(words: impl IntoIterator<Item = OsString>, build: &Build) -> Resul
         _ => unreachable!("the table of questions has --version and --revision"),
     };
     // There is no link command to detect them in.
-    use Paradigm::{Cuda, Kokkos, Mpi, OpenAcc, OpenMp, Pthread};
-    for paradigm in [Mpi, OpenMp, Pthread, Cuda, OpenAcc, Kokkos] {
+    use Paradigm::{Cuda, Kokkos, Mpi, OpenAcc, OpenMp, Pthread, User};
+    for paradigm in [Mpi, OpenMp, Pthread, Cuda, OpenAcc, Kokkos, User] {
         options.paradigms.entry(paradigm).or_insert(false);
     }
     let query = Query { options, compiler, build };

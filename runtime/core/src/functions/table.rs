@@ -208,8 +208,16 @@ pub fn excludes_library_call(prefix: &str, name: &str) -> bool {
 
 /// Whether a filter excludes an adapter's region by name. Call it within [`contain`].
 pub fn excludes_region(name: &str, linker_name: Option<&str>) -> bool {
-    let subject = Subject { name, linker_name, file: None };
-    let excludes = |selection: &Selection| selection.verdict_on(&subject) == Verdict::Excluded;
+    excludes(&Subject { name, linker_name, file: None })
+}
+
+/// Like [`excludes_region`], with the rules for files too.
+pub fn excludes_user_region(name: &str, file: &str) -> bool {
+    excludes(&Subject { name, linker_name: None, file: Some(file) })
+}
+
+fn excludes(subject: &Subject) -> bool {
+    let excludes = |selection: &Selection| selection.verdict_on(subject) == Verdict::Excluded;
     let table = lock(&TABLE);
     let selections = table.objects.values().map(|entry| &entry.object.selection);
     excludes(&Selection::default()) || selections.filter(|it| it.has_built_in()).any(excludes)
