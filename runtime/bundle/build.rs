@@ -32,6 +32,7 @@ fn main() -> Result<()> {
     if !env::var("RUSTC_WORKSPACE_WRAPPER").is_ok_and(|wrapper| wrapper.contains("clippy")) {
         let measurement = bundle.add_measurement()?;
         bundle.add_stubs(&measurement)?;
+        bundle.add_preloads(&measurement)?;
         bundle.add_tree("runtime", "include")?;
         bundle.add_tree("runtime", "share")?;
         bundle.add_tree("wrappers", "lib")?;
@@ -132,6 +133,21 @@ impl Bundle {
         }
         let mut twin = shared_library(&name, &twin)?;
         run(twin.args(["-nostdlib", "-x", "c", "/dev/null"]))
+    }
+
+    /// The libraries by which `scorep-run` and `scorep-preload-init` enter a plain program.
+    fn add_preloads(&mut self, measurement: &Path) -> Result<()> {
+        let stubs = self.workspace.join("runtime/stubs");
+        let mut library = |name| shared_library(name, &self.add(&format!("lib/{name}"))?);
+        let mut constructor = library("libscorep_constructor.so")?;
+        run(constructor
+            .arg(stubs.join("constructor.c"))
+            .arg(measurement)
+            .arg("-Wl,-rpath,$ORIGIN"))?;
+
+        let sources = ["gate.c", "choice.c", "process.c"].map(|it| stubs.join("run").join(it));
+        // Without built-ins, the compiler turns no loop into a call of the C library.
+        run(library("libscorep_run.so")?.args(["-fno-builtin", "-Wl,-z,initfirst"]).args(sources))
     }
 
     /// Adds whatever `<base>/<top>` holds as `<prefix>/<top>`.

@@ -68,6 +68,11 @@ settings! {
         => checkpoint_interval: Option<Duration>;
     QUIET: Switch = "false", Active, "Omit the line that ends a run." => quiet: bool;
     VERBOSE: Switch = "false", Active, "Report progress on standard error." => verbose: bool;
+    RUN_PROGRAM: Path = "", Active,
+        "Under `scorep-run`, measure only the programs with this file name." => run_program: Option<PathBuf>;
+    RUN_WITH: RUN_PARADIGMS = "no", Active,
+        "What `scorep-run` records even if the program has not loaded it at start-up.";
+    RUN_WITHOUT: RUN_PARADIGMS = "no", Active, "What `scorep-run` does not record.";
     MACHINE_NAME: Text = "Linux", Active,
         "The name of the root of the system tree." => machine_name: String;
     EXECUTABLE: Path = "", Active,
@@ -183,6 +188,8 @@ const CLUSTERING_MODES: Kind = Choice(&[
     "mpi_visits_all|5",
 ]);
 
+const RUN_PARADIGMS: Kind =
+    Kind::Set { members: "mpi openmp cuda openacc kokkos", shorthands: &[] };
 const ALL_MPI_GROUPS: &str =
     "cg coll env err ext io misc p2p perf rma spawn topo type xnonblock xreqtest";
 const MPI_GROUPS: Kind = Kind::Set {

@@ -16,6 +16,8 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::tables::scorep,
     cli::tables::config,
     cli::tables::wrapper,
+    cli::run::command,
+    cli::preload_init::Arguments::command,
     cli::info::Info::command,
     cli::score::Arguments::command,
     cli::recover::Arguments::command,

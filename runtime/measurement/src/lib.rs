@@ -12,6 +12,13 @@ use {
 #[global_allocator]
 static HEAP: scorep_core::Heap = scorep_core::Heap::new();
 
+/// For a library that is preloaded into a program without probes.
+#[unsafe(no_mangle)]
+extern "C" fn scorep_start() {
+    scorep_core::start();
+    scorep_core::functions::note_loaded_objects();
+}
+
 /// The loader runs this after the exit handlers, and after the destructors of every instrumented
 /// object, since those depend on this library.
 #[used]

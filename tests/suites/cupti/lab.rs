@@ -48,10 +48,15 @@ impl Lab {
         project.run("mkdir -p cuda/extras/CUPTI/lib64");
         let cupti = format!("cuda/extras/CUPTI/lib64/libcupti.so.{}", release.name);
         std::os::unix::fs::symlink(project.path("libcuda.so.1"), project.path(cupti)).unwrap();
-        let mut build = project.command(&format!("scorep --cuda {compiler} -o scenes -I"));
-        build.arg(stand_in).arg(sources().join("scenes.c"));
+        let lab = Self(project);
+        lab.build_scenes(&format!("scorep --cuda {compiler}"));
+        lab
+    }
+
+    pub fn build_scenes(&self, compiler: &str) {
+        let mut build = self.0.command(&format!("{compiler} -o scenes -I"));
+        build.arg(sources().join("stand_in")).arg(sources().join("scenes.c"));
         succeed(build.args(["libcuda.so.1", "-Wl,-rpath,$ORIGIN"]));
-        Self(project)
     }
 
     /// `line` may start with settings. The readers must accept the profile and the trace.

@@ -64,3 +64,17 @@ fn the_real_cupti_says_that_there_is_no_driver() {
 fn cuptis_threads_take_no_signal() {
     assert_eq!(Lab::new().clean_run("./scenes signals").visits("signals"), 1.0);
 }
+
+#[test]
+fn scorep_run_finds_cuda_in_a_plain_program() {
+    let lab = Lab::new();
+    lab.build_scenes("gcc");
+    let run = lab.clean_run("scorep-run ./scenes basic");
+    assert_eq!((run.visits("plain"), run.visits("main")), (1.0, 0.0));
+
+    // nvcc links the CUDA runtime statically, and that opens the driver later.
+    lab.0.write("kernels.c", "__attribute__((section(\".nv_fatbin\"))) const char code[] = \"x\";");
+    lab.0.build("gcc app.c kernels.c");
+    let run = lab.run("SCOREP_CUPTI_LIBRARY=./absent.so scorep-run sh -c ./a.out");
+    assert_one_line(&run.stderr, "absent.so: cannot open");
+}

@@ -2,6 +2,8 @@
 
 pub mod info;
 pub mod otf2_print;
+pub mod preload_init;
 pub mod recover;
+pub mod run;
 pub mod score;
 pub mod tables;
