@@ -25,7 +25,7 @@ fn fortran_is_measured_behind_a_script_with_both_mpis() {
     project.run("gcc -fopenmp hybrid.c -o helper");
     project.script(
         "job.sh",
-        "hostname | sed s/a/b/ | sort >/dev/null\n./helper >/dev/null\n./sum\ntrue",
+        "hostname | sed s/a/b/ | sort >/dev/null\nperl -e 1\n./helper >/dev/null\n./sum\ntrue",
     );
     for mpi in ["openmpi", "mpich"] {
         let script = format!("mpifort.{mpi} sum.f90 -o sum; mpirun.{mpi} -n 2 scorep-run ./job.sh");
