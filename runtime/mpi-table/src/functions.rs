@@ -2,6 +2,8 @@
 //!
 //! Left out are the clocks, address arithmetic, conversions of handles and statuses, `MPI_Abi_*`
 //! and `MPI_T_*`. All others take at most 13 integers or pointers and return an `int`.
+//!
+//! So is `MPI_Get_version`: mpi4py takes whatever exports it for the MPI library.
 
 use scorep_model::Role::{self, *};
 
@@ -294,7 +296,7 @@ pub const ROWS: &[(&str, Role, Shape, &str)] = &[
     ("misc", Allocate, Timed, "Alloc_mem"),
     ("misc", Deallocate, Timed, "Free_mem"),
     ("misc", Function, Timed,
-        "Address Get_address Get_version Op_commutative Op_create+ Op_free Info_create
+        "Address Get_address Op_commutative Op_create+ Op_free Info_create
          Info_create_env Info_delete Info_dup Info_free Info_get Info_get_nkeys Info_get_nthkey
          Info_get_string Info_get_valuelen Info_set"),
     ("perf", Function, Timed, "Pcontrol"),

@@ -1,5 +1,6 @@
 //! The adapter's state, which the program's first MPI call sets up.
 
+use std::ffi::c_int;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -7,8 +8,9 @@ use scorep_core::{StaticRegion, contain, functions, remark, warn};
 use scorep_model::Paradigm;
 use scorep_mpi_table::{Function, GROUPS_WITH_REQUESTS, REQUEST_GROUP, Shape};
 
-use crate::library::{Library, Undecodable};
-use crate::loader::{FindNext, Loader};
+use crate::library::{Library, NO_SUCH_FUNCTION, Undecodable};
+use crate::loader::Loader;
+use crate::{Code, SUCCESS, absent};
 
 pub struct Adapter {
     loader: Loader,
@@ -55,11 +57,21 @@ impl Adapter {
         ADAPTER.get()?.as_ref()
     }
 
+    /// For a call of the symbol `number`. `None` while no MPI is loaded, which may yet change.
     #[cold]
-    pub fn start(find_next: FindNext) -> Option<&'static Self> {
+    pub fn start(number: u32, return_address: usize, loader: Loader) -> Option<&'static Self> {
+        contain(|| loader.function(&symbol_name(number)?).or(loader.function("MPI_Init")))??;
         // When we are preloaded, nobody else does this.
         scorep_core::start();
-        ADAPTER.get_or_init(|| contain(|| Self::new(Loader(find_next)))).as_ref()
+        let adapter = ADAPTER.get_or_init(|| contain(|| Self::new(loader))).as_ref()?;
+        adapter.meet(return_address);
+        Some(adapter)
+    }
+
+    /// Prepares the file that holds `return_address`, which may not have called MPI before.
+    #[cold]
+    pub fn meet(&self, return_address: usize) {
+        contain(|| absent::hide_from(return_address, self.loader));
     }
 
     fn new(loader: Loader) -> Self {
@@ -97,10 +109,34 @@ impl Adapter {
         let real = contain(|| self.loader.function(&symbol.name)).flatten();
         match real {
             Some(real) => symbol.real.store(real, Relaxed),
-            None => warn(format_args!("no MPI library defines {}, so the call fails", symbol.name)),
+            None => report_missing(&symbol.name),
         }
         real
     }
+}
+
+fn symbol_name(number: u32) -> Option<String> {
+    scorep_mpi_table::functions().flat_map(|function| function.symbols()).nth(number as usize)
+}
+
+/// Answers a call that has found our name in a process without MPI.
+///
+/// # Safety
+/// `first` is the call's first argument.
+#[cold]
+pub unsafe fn answer_without_mpi(number: u32, first: usize) -> Code {
+    let name = contain(|| symbol_name(number)).flatten().unwrap_or_default();
+    if name.ends_with("MPI_Initialized") || name.ends_with("MPI_Finalized") {
+        // SAFETY: both take the address of a flag.
+        unsafe { (first as *mut c_int).write(0) };
+        return SUCCESS;
+    }
+    report_missing(&name);
+    NO_SUCH_FUNCTION
+}
+
+fn report_missing(name: &str) {
+    warn(format_args!("no MPI library defines {name}, so the call fails"));
 }
 
 fn is_chosen(function: &Function) -> bool {

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex};
 use rustc_hash::FxHashMap;
 use scorep_core::contain;
 
-use crate::adapter::Symbol;
+use crate::adapter::{Adapter, Symbol};
 use crate::loader::Place;
 use crate::lock;
 
@@ -27,6 +27,10 @@ fn look_up(symbol: &Symbol, return_address: usize) -> bool {
     static VERDICTS: LazyLock<Mutex<FxHashMap<usize, bool>>> = LazyLock::new(Mutex::default);
     let known = lock(&VERDICTS).get(&return_address).copied();
     let is_own = known.unwrap_or_else(|| {
+        // A module that is loaded into a running job asks this before anything else.
+        if let Some(adapter) = Adapter::get().filter(|_| symbol.name == "MPI_Initialized") {
+            adapter.meet(return_address);
+        }
         // Not under our lock: a library's constructor holds the loader's, and may call MPI.
         let is_own = contain(|| judge(&symbol.name, return_address)).flatten().unwrap_or(false);
         lock(&VERDICTS).insert(return_address, is_own);

@@ -5,10 +5,10 @@ use std::cell::Cell;
 use scorep_core::Thread;
 use scorep_mpi_table::Shape;
 
-use crate::adapter::Adapter;
+use crate::adapter::{Adapter, answer_without_mpi};
 use crate::call::{Arguments, Call, Real};
 use crate::library::NO_SUCH_FUNCTION;
-use crate::loader::{FindNext, is_in_executable};
+use crate::loader::{FindNext, Loader, is_in_executable};
 use crate::{Code, bindings, calls};
 
 thread_local! {
@@ -53,11 +53,13 @@ pub unsafe extern "C-unwind" fn scorep_mpi_call(
     return_address: usize,
     find_next: FindNext,
 ) -> Code {
-    let found = Adapter::get().or_else(|| Adapter::start(find_next)).and_then(|adapter| {
-        let symbol = adapter.symbols.get(number as usize)?;
-        Some((adapter.library.as_ref(), symbol, adapter.real(symbol)?))
-    });
-    let Some((library, symbol, real)) = found else { return NO_SUCH_FUNCTION };
+    let start = || Adapter::start(number, return_address, Loader(find_next));
+    let Some(adapter) = Adapter::get().or_else(start) else {
+        // SAFETY: the caller's contract.
+        return unsafe { answer_without_mpi(number, arguments[0]) };
+    };
+    let found = adapter.symbols.get(number as usize).and_then(|it| Some((it, adapter.real(it)?)));
+    let Some((symbol, real)) = found else { return NO_SUCH_FUNCTION };
     let inside = InsideMpi::enter(arguments.as_ptr() as usize);
     // SAFETY: the caller's contract.
     let real = unsafe { Real::new(real, arguments) };
@@ -77,7 +79,7 @@ pub unsafe extern "C-unwind" fn scorep_mpi_call(
     });
     // A callback may free a communicator, whose handle MPI then gives to another.
     let is_decoded = is_programs || symbol.shape == Shape::FreeCommunicator;
-    let (code, found_nothing) = match library.filter(|_| is_decoded) {
+    let (code, found_nothing) = match adapter.library.as_ref().filter(|_| is_decoded) {
         Some(mpi) => {
             let thread = visit.map(|(thread, _)| thread);
             let mut call = Call::new(real, mpi, symbol.has_large_counts, thread);

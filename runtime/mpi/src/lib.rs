@@ -8,6 +8,7 @@
 // The lint takes `&raw mut`, with which we pass output arguments, for a needless borrow.
 #![allow(clippy::needless_borrows_for_generic_args)]
 
+mod absent;
 mod adapter;
 mod bindings;
 mod call;

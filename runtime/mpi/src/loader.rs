@@ -82,36 +82,76 @@ fn found(address: *mut c_void) -> Option<usize> {
     (!address.is_null()).then_some(address as usize)
 }
 
-fn loaded_files() -> Vec<CString> {
-    unsafe extern "C" fn add(file: *mut libc::dl_phdr_info, _: usize, list: *mut c_void) -> c_int {
-        // SAFETY: the loader gives a C string, and `list` is the vector below.
-        unsafe { (*list.cast::<Vec<CString>>()).push(CStr::from_ptr((*file).dlpi_name).into()) };
-        0
+/// The first answer that `ask` gives for a loaded file. The executable is listed first.
+fn find_file<T>(mut ask: impl FnMut(&CStr, Segments) -> Option<T>) -> Option<T> {
+    type Visit<'a> = &'a mut dyn FnMut(&CStr, Segments) -> bool;
+    unsafe extern "C" fn each(
+        file: *mut libc::dl_phdr_info,
+        _: usize,
+        visit: *mut c_void,
+    ) -> c_int {
+        // SAFETY: the loader describes a loaded file, and `visit` is the closure below.
+        unsafe {
+            let headers = std::slice::from_raw_parts((*file).dlpi_phdr, (*file).dlpi_phnum.into());
+            let segments = Segments { bias: (*file).dlpi_addr as usize, headers };
+            (*visit.cast::<Visit>())(CStr::from_ptr((*file).dlpi_name), segments).into()
+        }
     }
+    let mut answer = None;
+    let mut visit: Visit = &mut |name, segments| {
+        answer = ask(name, segments);
+        answer.is_some()
+    };
+    // SAFETY: the callback gets the closure that it expects.
+    unsafe { libc::dl_iterate_phdr(Some(each), (&raw mut visit).cast()) };
+    answer
+}
+
+fn loaded_files() -> Vec<CString> {
     let mut files = Vec::new();
-    // SAFETY: the callback gets the vector that it expects.
-    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut files).cast()) };
+    find_file(|name, _| {
+        files.push(name.into());
+        None::<()>
+    });
     files
+}
+
+/// The program headers of a file, for as long as it is loaded.
+#[derive(Clone, Copy)]
+pub struct Segments {
+    pub bias: usize,
+    headers: &'static [libc::Elf64_Phdr],
+}
+
+impl Segments {
+    pub fn holding(address: usize) -> Option<Self> {
+        find_file(|_, file| file.span().contains(&address).then_some(file))
+    }
+
+    pub fn of_type(self, kind: u32) -> impl Iterator<Item = Range<usize>> {
+        self.headers.iter().filter(move |it| it.p_type == kind).map(move |it| self.addresses(it))
+    }
+
+    pub fn span(self) -> Range<usize> {
+        let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        self.of_type(libc::PT_LOAD).reduce(join).unwrap_or_default()
+    }
+
+    /// Whether `address` was writable when the file was loaded.
+    pub fn is_data(self, address: usize) -> bool {
+        let mut data = self.headers.iter().filter(|it| it.p_flags & libc::PF_W != 0);
+        data.any(|it| it.p_type == libc::PT_LOAD && self.addresses(it).contains(&address))
+    }
+
+    fn addresses(self, header: &libc::Elf64_Phdr) -> Range<usize> {
+        let start = self.bias.wrapping_add(header.p_vaddr as usize);
+        start..start + header.p_memsz as usize
+    }
 }
 
 /// Whether code belongs to the executable, and so to no MPI library.
 pub fn is_in_executable(address: usize) -> bool {
-    unsafe extern "C" fn first(file: *mut libc::dl_phdr_info, _: usize, out: *mut c_void) -> c_int {
-        // SAFETY: the loader describes a loaded file, and `out` is the range below.
-        unsafe {
-            let headers = std::slice::from_raw_parts((*file).dlpi_phdr, (*file).dlpi_phnum.into());
-            let loaded = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-            let at = |offset: Option<u64>| ((*file).dlpi_addr + offset.unwrap_or(0)) as usize;
-            *out.cast() = at(loaded().map(|it| it.p_vaddr).min())
-                ..at(loaded().map(|it| it.p_vaddr + it.p_memsz).max());
-        }
-        1
-    }
-    static EXECUTABLE: LazyLock<Range<usize>> = LazyLock::new(|| {
-        let mut range = 0..0;
-        // SAFETY: the callback gets the range that it expects. The executable is listed first.
-        unsafe { libc::dl_iterate_phdr(Some(first), (&raw mut range).cast()) };
-        range
-    });
+    static EXECUTABLE: LazyLock<Range<usize>> =
+        LazyLock::new(|| find_file(|_, file| Some(file.span())).unwrap_or_default());
     EXECUTABLE.contains(&address)
 }

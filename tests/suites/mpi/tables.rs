@@ -68,7 +68,8 @@ fn check_functions(job: &Job) {
     let header = succeed(job.compiler("env").args(["-E", "-P", "header.c"])).0;
     let prototype = Regex::new(r"(\w+)\s+P(MPI_\w+)\s*\(([^)]*)\)").unwrap();
     let left_out =
-        Regex::new(r"^MPI_(T_|Abi_|Aint_|Wti)|_((c|f|f08)2(c|f|f08)|toint|fromint)$").unwrap();
+        Regex::new(r"^MPI_(T_|Abi_|Aint_|Wti|Get_version)|_((c|f|f08)2(c|f|f08)|toint|fromint)$")
+            .unwrap();
     let table: BTreeMap<_, _> = functions().map(|it| (it.name, it.shape)).collect();
     assert_eq!(table.len(), functions().count(), "a function is listed twice");
 
