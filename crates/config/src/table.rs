@@ -60,6 +60,11 @@ settings! {
         "Make the directory even when nothing is recorded." => force_cfg_files: bool;
     FILTERING_FILE: Path = "", Active,
         "A filter file that says which functions to leave out." => filtering_file: Option<PathBuf>;
+    SELECTIVE_CONFIG_FILE: Path = "", Active,
+        "A file that picks the visits of user regions to record; nothing else is recorded."
+        => selective_config_file: Option<PathBuf>;
+    TOPOLOGY_USER: Switch = "true", Active,
+        "Record the grids that the program defines with the user API." => topology_user: bool;
     THROTTLE: Switch = "on", Active,
         "Stop recording tiny functions that are called very often. `off` records every call."
         => throttle: bool;
@@ -106,8 +111,6 @@ settings! {
         "Find call paths by unwinding the stack.";
     SAMPLING_EVENTS: Text = "perf_cycles@10000000", Missing("sampling"),
         "What triggers a sample, as `event@period`.";
-    SELECTIVE_CONFIG_FILE: Path = "", Missing("selective recording"),
-        "A file that picks visits of user regions to record.";
     PROFILING_FORMAT: FORMATS = "default", Missing("profile formats other than cube4"),
         "The profile's format.";
     METRIC_PAPI: Text = "", Missing("PAPI counters"), "Counters to read on every thread.";
@@ -172,7 +175,6 @@ settings! {
         "Record the device's side of offloading.";
     TOPOLOGY_PLATFORM: Switch = "true", Inert, "Record the hardware's grid.";
     TOPOLOGY_PROCESS: Switch = "true", Inert, "Record the grid of processes and threads.";
-    TOPOLOGY_USER: Switch = "true", Inert, "Record grids that the program defines.";
     TOPOLOGY_MPI: Switch = "true", Inert, "Record Cartesian MPI communicators.";
     DEBUG_UNIFY: Switch = "true", Inert, "Debug the merging of definitions.";
 }

@@ -9,6 +9,7 @@ mod glob;
 mod names;
 mod parse;
 mod rules;
+mod selective;
 mod write;
 
 use std::collections::BTreeSet;
@@ -17,6 +18,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use error::{Error, Problem, printable};
+pub use selective::{Selective, Visits};
 pub use write::{escape, exclusion_text};
 
 use rules::{Rules, Target};

@@ -11,7 +11,7 @@ use crate::metrics::METRICS;
 use crate::reduce::Numbering;
 use crate::regions::JobRegion;
 use crate::values::ProcessEntry;
-use crate::vocabulary;
+use crate::{topologies, vocabulary};
 
 const ATTRIBUTES: [(&str, &str); 3] =
     [("Creator", vocabulary::CREATOR), ("CUBE_CT_AGGR", "SUM"), ("CLUSTERING", "OFF")];
@@ -40,15 +40,17 @@ pub fn build(
     describe_program(&mut definitions.regions[RegionId::PROGRAM.index()], &first.program);
     add_system_tree(&mut definitions, &first.machine, processes);
     definitions.topologies = vec![process_by_thread(&definitions)];
+    definitions.topologies.extend(user_topologies(processes));
     definitions
 }
 
-fn region(JobRegion { named, throttled }: &JobRegion) -> cubex::Region {
+fn region(JobRegion { named, throttled, group }: &JobRegion) -> cubex::Region {
+    let paradigm = vocabulary::paradigm(named.paradigm).0;
     let named = named.clone();
     cubex::Region {
         name: named.name,
         mangled_name: named.linker_name,
-        paradigm: vocabulary::paradigm(named.paradigm).0.into(),
+        paradigm: group.as_ref().map_or(paradigm.into(), |group| format!("{paradigm}:{group}")),
         role: vocabulary::role(named.role).0.into(),
         file: named.source.file,
         first_line: named.source.first_line,
@@ -124,4 +126,27 @@ pub fn process_by_thread(definitions: &Definitions) -> Topology {
         ],
         coordinates: definitions.locations.iter().enumerate().map(coordinate).collect(),
     }
+}
+
+fn user_topologies(processes: &[ProcessEntry]) -> impl Iterator<Item = Topology> {
+    let mut next = 0;
+    let joined = topologies::join(processes.iter().map(|process| {
+        let first = next;
+        next += process.threads.len();
+        (&process.topologies[..], (first..).zip(&process.threads))
+    }));
+    let dimension = |it: &scorep_model::Dimension| Dimension {
+        name: it.name.clone(),
+        size: it.size.into(),
+        periodic: it.is_periodic,
+    };
+    let coordinate = |(location, position): (usize, &[u32])| Coordinate {
+        location,
+        position: position.iter().copied().map(i64::from).collect(),
+    };
+    joined.into_iter().map(move |topology| Topology {
+        name: topology.name.into(),
+        dimensions: topology.dimensions.iter().map(dimension).collect(),
+        coordinates: topology.places.into_iter().map(coordinate).collect(),
+    })
 }

@@ -26,6 +26,7 @@ mod regions;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod topologies;
 mod trace;
 mod unfinished;
 mod values;

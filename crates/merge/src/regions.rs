@@ -1,5 +1,7 @@
 //! Steps 1 and 2: one list of named regions for the whole job.
 
+use std::collections::BTreeMap;
+
 use scorep_model::{Part, Region, RegionId, Transport};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,7 @@ pub struct JobRegions {
 pub struct JobRegion {
     pub named: NamedRegion,
     pub throttled: bool,
+    pub group: Option<String>,
 }
 
 /// The job-wide id of each region of one part; `None` for those that the part never used.
@@ -57,12 +60,15 @@ struct RegionTable {
     /// The key of the program is `None`.
     numbering: Numbering<Option<Region>>,
     throttled: Vec<bool>,
+    /// By the region's number. The lowest rank decides.
+    groups: BTreeMap<u32, String>,
     summary: Summary,
 }
 
 #[derive(Serialize, Deserialize)]
 struct RegionMessage {
     regions: Vec<(Option<Region>, bool)>,
+    groups: BTreeMap<u32, String>,
     summary: Summary,
 }
 
@@ -72,6 +78,7 @@ impl RegionTable {
             program: first.regions[RegionId::PROGRAM.index()].clone(),
             numbering: Numbering::default(),
             throttled: Vec::new(),
+            groups: BTreeMap::new(),
             summary: Summary::of(&first.notes),
         };
         table.insert(None, false);
@@ -97,12 +104,17 @@ impl RegionTable {
         for &id in &part.notes.throttled {
             self.insert(key(id), true);
         }
+        for (id, group) in &part.labels.groups {
+            if let Some(&Some(index)) = indices.get(id.index()) {
+                self.groups.entry(index).or_insert_with(|| group.clone());
+            }
+        }
         indices
     }
 
     /// Names the regions, and joins those that turn out to be the same.
     fn finish(self) -> (JobRegions, Vec<RegionId>) {
-        let Self { program, numbering, throttled, mut summary } = self;
+        let Self { program, numbering, throttled, mut groups, mut summary } = self;
         let unnamed: Vec<Region> =
             [program].into_iter().chain(numbering.into_keys().into_iter().flatten()).collect();
         let all_named = name_all(&unnamed);
@@ -114,7 +126,8 @@ impl RegionTable {
             let is_program = index == RegionId::PROGRAM.index();
             let (id, is_new) = identities.number((!is_program).then(|| named.identity()));
             if is_new {
-                regions.push(JobRegion { named: named.clone(), throttled: false });
+                let group = groups.remove(&(index as u32));
+                regions.push(JobRegion { named: named.clone(), throttled: false, group });
             }
             if throttled {
                 regions[id as usize].throttled = true;
@@ -134,11 +147,16 @@ impl Table for RegionTable {
 
     fn into_message(self) -> RegionMessage {
         let regions = self.numbering.into_keys().into_iter().zip(self.throttled).collect();
-        RegionMessage { regions, summary: self.summary }
+        RegionMessage { regions, groups: self.groups, summary: self.summary }
     }
 
     fn absorb(&mut self, other: RegionMessage) -> Vec<u32> {
         self.summary.add(&other.summary);
-        other.regions.into_iter().map(|(key, throttled)| self.insert(key, throttled)).collect()
+        let indices: Vec<_> =
+            other.regions.into_iter().map(|(key, throttled)| self.insert(key, throttled)).collect();
+        for (index, group) in other.groups {
+            self.groups.entry(indices[index as usize]).or_insert(group);
+        }
+        indices
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cubex::MetricKind;
-use scorep_model::{Part, Process, ThreadKind, Values};
+use scorep_model::{Part, Process, ThreadKind, Topology, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::amounts::{Identity, OwnAmounts};
@@ -17,6 +17,7 @@ pub struct ProcessEntry {
     pub host: String,
     /// In the order of their columns.
     pub threads: Vec<ThreadKind>,
+    pub topologies: Vec<Topology>,
 }
 
 /// A value that is not zero.
@@ -80,7 +81,12 @@ impl OwnValues {
         let mut locations: Vec<_> = part.locations.iter().zip(row_map).collect();
         locations.sort_by_key(|(location, _)| &location.kind);
         let threads = locations.iter().map(|(location, _)| location.kind.clone()).collect();
-        self.processes.push(ProcessEntry { rank, host: host.clone(), threads });
+        self.processes.push(ProcessEntry {
+            rank,
+            host: host.clone(),
+            threads,
+            topologies: part.labels.topologies.clone(),
+        });
         part.metrics.iter().for_each(|metric| self.amounts.define(metric));
         for (location, rows) in locations {
             let column = self.ticks_per_second.len();

@@ -1,6 +1,6 @@
 //! How profile and trace spell the model's terms. Viewers and analysers go by these spellings.
 
-use otf2::RegionRole;
+use otf2::{RegionFlags, RegionRole};
 use scorep_model::{Paradigm, ParameterType, Role, ThreadKind};
 
 /// Tools look at the start of it to learn which conventions hold.
@@ -81,6 +81,23 @@ pub fn role(role: Role) -> (&'static str, RegionRole) {
         Role::UntiedTask => ("untied task", RegionRole::TASK_UNTIED),
         Role::TaskCreate => ("task create", RegionRole::TASK_CREATE),
         Role::TaskWait => ("taskwait", RegionRole::TASK_WAIT),
+        Role::User => ("user", RegionRole::FUNCTION),
+        Role::Dynamic => ("dynamic", RegionRole::CODE),
+        // With an x, as Score-P's profiles have it.
+        Role::DynamicFunction => ("dynamix function", RegionRole::FUNCTION),
+        Role::DynamicLoop => ("dynamic loop", RegionRole::LOOP),
+        Role::Phase => ("phase", RegionRole::CODE),
+        Role::DynamicPhase => ("dynamic phase", RegionRole::CODE),
+        Role::DynamicLoopPhase => ("dynamix loop phase", RegionRole::LOOP),
+    }
+}
+
+pub fn region_flags(role: Role) -> RegionFlags {
+    match role {
+        Role::Dynamic | Role::DynamicFunction | Role::DynamicLoop => RegionFlags::DYNAMIC,
+        Role::Phase => RegionFlags::PHASE,
+        Role::DynamicPhase | Role::DynamicLoopPhase => RegionFlags::DYNAMIC | RegionFlags::PHASE,
+        _ => RegionFlags::NONE,
     }
 }
 

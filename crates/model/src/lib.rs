@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod checkpoint;
+mod labels;
 mod metric;
 mod part;
 mod ranks;
@@ -16,6 +17,7 @@ mod transport;
 mod validate;
 
 pub use checkpoint::{Checkpoint, Ending, EventTail, OpenCall, Position};
+pub use labels::{Dimension, Labels, Topology};
 pub use metric::{Metric, MetricId, ValueType};
 pub use part::{
     CallPath, Location, Notes, Parameter, ParameterValue, Part, Process, Program, Remarks,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Metric, MetricId, Region, RegionId, Trace};
+use crate::{Labels, Metric, MetricId, Region, RegionId, Trace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
@@ -17,6 +17,9 @@ pub struct Part {
     pub locations: Vec<Location>,
     pub notes: Notes,
     pub trace: Option<Trace>,
+    /// A file holds them after all else, from version 2 on.
+    #[serde(skip)]
+    pub labels: Labels,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

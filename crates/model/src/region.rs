@@ -134,4 +134,11 @@ pub enum Role {
     UntiedTask,
     TaskCreate,
     TaskWait,
+    User,
+    Dynamic,
+    DynamicFunction,
+    DynamicLoop,
+    Phase,
+    DynamicPhase,
+    DynamicLoopPhase,
 }

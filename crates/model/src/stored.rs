@@ -5,14 +5,16 @@ use std::io::{self, Read, Write};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Checkpoint, InvalidPart, Part};
+use crate::{Checkpoint, InvalidPart, Labels, Part};
 
 type Magic = [u8; 8];
 
 const PART: Magic = *b"SCOREPrs";
 const CHECKPOINT: Magic = *b"SCOREPcp";
 /// Raise it, and keep a reader for the old layout, when a field of the model changes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Version 2 appends the [`Labels`]. A part without any is written as version 1.
+const WITHOUT_LABELS: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -40,31 +42,40 @@ impl From<io::Error> for ReadError {
 
 impl Part {
     pub fn write_to(&self, file: impl Write) -> io::Result<()> {
-        write(PART, self, file)
+        write(PART, self, &self.labels, file)
     }
 
     /// Reads a whole file. The result has passed [`Part::validate`].
     pub fn read_from(file: impl Read) -> Result<Self, ReadError> {
-        read(PART, Self::validate, file)
+        read(PART, |part: &mut Self| part, Self::validate, file)
     }
 }
 
 impl Checkpoint {
     pub fn write_to(&self, file: impl Write) -> io::Result<()> {
-        write(CHECKPOINT, self, file)
+        write(CHECKPOINT, self, &self.part.labels, file)
     }
 
     /// Reads a whole file. The result has passed [`Checkpoint::validate`].
     pub fn read_from(file: impl Read) -> Result<Self, ReadError> {
-        read(CHECKPOINT, Self::validate, file)
+        read(CHECKPOINT, |it: &mut Self| &mut it.part, Self::validate, file)
     }
 }
 
-fn write(magic: Magic, value: &impl Serialize, mut file: impl Write) -> io::Result<()> {
-    let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
+fn write(
+    magic: Magic,
+    value: &impl Serialize,
+    labels: &Labels,
+    mut file: impl Write,
+) -> io::Result<()> {
+    let (version, body) = match *labels == Labels::new() {
+        true => (WITHOUT_LABELS, postcard::to_stdvec(value)),
+        false => (VERSION, postcard::to_stdvec(&(value, labels))),
+    };
+    let body = body.map_err(io::Error::other)?;
     let header: [&[u8]; 4] = [
         &magic,
-        &VERSION.to_le_bytes(),
+        &version.to_le_bytes(),
         &(body.len() as u64).to_le_bytes(),
         &crc32fast::hash(&body).to_le_bytes(),
     ];
@@ -74,22 +85,29 @@ fn write(magic: Magic, value: &impl Serialize, mut file: impl Write) -> io::Resu
 
 fn read<T: DeserializeOwned>(
     magic: Magic,
+    part_of: fn(&mut T) -> &mut Part,
     validate: fn(&T) -> Result<(), InvalidPart>,
     mut file: impl Read,
 ) -> Result<T, ReadError> {
     if read_array(&mut file)? != magic {
         return Err(ReadError::NotAPart);
     }
-    match u32::from_le_bytes(read_array(&mut file)?) {
-        VERSION => {}
+    let version = u32::from_le_bytes(read_array(&mut file)?);
+    match version {
+        WITHOUT_LABELS | VERSION => {}
         0 => return Err(ReadError::Damaged("its format version is 0")),
         newer => return Err(ReadError::Newer(newer)),
     }
     let body = read_body(file)?;
     // The checksum was right, so whoever wrote this meant it.
-    let Ok((value, [])) = postcard::take_from_bytes::<T>(&body) else {
-        return Err(ReadError::UnknownContent);
+    let decoded = match version {
+        WITHOUT_LABELS => {
+            postcard::take_from_bytes(&body).map(|(it, rest)| ((it, Labels::new()), rest))
+        }
+        _ => postcard::take_from_bytes(&body),
     };
+    let Ok(((mut value, labels), [])) = decoded else { return Err(ReadError::UnknownContent) };
+    part_of(&mut value).labels = labels;
     validate(&value).map_err(ReadError::Invalid)?;
     Ok(value)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Paradigm, Ranks, ThreadKind};
+use crate::{Metric, Paradigm, Ranks, ThreadKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
@@ -91,6 +91,8 @@ pub enum Definition {
     /// The memory that the GPU's copies go through. Their ranks are positions in this list of
     /// [`TracedLocation::index`].
     DeviceWindow(Vec<u32>),
+    /// A metric whose values the program gives.
+    Gauge(Metric),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -22,6 +22,8 @@ pub enum InvalidPart {
     Rank { rank: u32, size: u32 },
     #[error("its trace has another number of locations than of event files")]
     Tails,
+    #[error("a thread lies outside the topology '{0}'")]
+    Topology(String),
 }
 
 impl Part {
@@ -44,6 +46,10 @@ impl Part {
         let mut metrics = call_paths.flat_map(|path| &path.amounts).map(|(id, _)| id.0);
         if let Some(unknown) = metrics.find(|&id| id as usize >= self.metrics.len()) {
             return Err(InvalidPart::UnknownMetric(unknown));
+        }
+        let mut topologies = self.labels.topologies.iter();
+        if let Some(grid) = topologies.find(|grid| !grid.places.values().all(|at| grid.holds(at))) {
+            return Err(InvalidPart::Topology(grid.name.clone()));
         }
         self.locations.iter().enumerate().try_for_each(|(index, tree)| validate_tree(index, tree))
     }

@@ -25,6 +25,7 @@ fn sample() -> Part {
     };
     let (main, parallel) = (Place::Function(address(0x1040)), Place::Instruction(address(0x1100)));
     Part {
+        labels: Default::default(),
         process: Process {
             rank: Some(3),
             machine: "Linux".into(),

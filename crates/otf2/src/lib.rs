@@ -48,4 +48,6 @@ pub use records::definitions::{self, Definition};
 pub use records::events::Event;
 pub use records::ids::*;
 pub use records::values::{Attribute, MetricValue, Timestamp, Value};
-pub use write::{DefinitionWriter, EventWriter, FileSink, Sink, TooLarge, Written, repair};
+pub use write::{
+    Bookmark, DefinitionWriter, EventWriter, FileSink, Sink, TooLarge, Written, repair,
+};

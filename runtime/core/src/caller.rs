@@ -3,7 +3,7 @@
 use scorep_model::RegionId;
 
 use crate::containment::is_inside;
-use crate::{Thread, arch, contain};
+use crate::{Thread, arch, contain, recording};
 
 #[derive(Clone, Copy)]
 pub struct Caller {
@@ -11,6 +11,8 @@ pub struct Caller {
     pub(crate) path: &'static [RegionId],
     /// The index of the thread's location.
     pub(crate) location: u32,
+    /// Whether recording was on.
+    pub(crate) is_recorded: bool,
 }
 
 impl Thread {
@@ -26,7 +28,7 @@ impl Thread {
         }
         contain(|| {
             let path = &log.location.lock().fork_point(stack).path;
-            Caller { path, location: log.location.index }
+            Caller { path, location: log.location.index, is_recorded: recording::is_on() }
         })
     }
 }

@@ -77,7 +77,9 @@ impl Stream {
 
     /// The trace moves an activity that starts before the previous one's end; the profile does not.
     pub fn record(self, activity: Activity) {
-        if session::is_running() {
+        let is_recorded =
+            activity.launcher.map_or_else(crate::recording::is_on, |it| it.is_recorded);
+        if session::is_running() && is_recorded {
             contain(|| lock(self.0).record(&activity));
         }
     }

@@ -2,6 +2,7 @@
 
 pub use otf2::Event as Record;
 
+use crate::marks::Mark;
 use crate::metrics::MetricHandle;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +14,11 @@ pub enum Event {
     /// A record for the trace, whose ids are from [`crate::trace::define`]. The profile counts the
     /// bytes of MPI messages in it, so that the two always agree.
     Record(Record<'static>),
+    /// See [`crate::Thread::mark`].
+    Mark(Mark),
 }
+
+const _: () = assert!(size_of::<Event>() <= size_of::<Record>().next_multiple_of(24));
 
 impl Event {
     /// Sent and received.
@@ -31,7 +36,7 @@ impl Event {
             Self::Record(Record::MpiRecv { bytes, .. } | Record::MpiIrecv { bytes, .. }) => {
                 (0, bytes)
             }
-            Self::Amount { .. } | Self::Record(_) => (0, 0),
+            Self::Amount { .. } | Self::Record(_) | Self::Mark(_) => (0, 0),
         }
     }
 }

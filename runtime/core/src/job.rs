@@ -211,6 +211,10 @@ pub fn finish_process() {
     ending::yield_to_fatal_signal();
     advance(|stage, settings, muted| {
         if let Stage::Merged(results, at) = stage {
+            // The ranks can no longer agree on one warning, so the first speaks for all.
+            if results.rank == Some(0) {
+                snapshot::warn_of_open_ranges(muted.location());
+            }
             if at.elapsed() > LATE {
                 results.write_late_part(at.elapsed(), settings, muted);
             }

@@ -68,9 +68,9 @@ pub enum Kind {
     Leave,
     /// Like `Leave`, for a poll that found nothing.
     LeaveFailedPoll,
-    /// A range opens (the region; `stack` is the program's).
+    /// A range opens (the region and [`crate::range::DYNAMIC`]; `stack` is the program's).
     BeginRange,
-    /// A range closes (the same).
+    /// A range closes (the region; the same `stack`).
     EndRange,
     /// A worker takes up its share of a team (its number; `stack` is the team).
     JoinTeam,
@@ -87,7 +87,7 @@ pub enum Kind {
     BeginTask,
     ResumeTask,
     CompleteTask,
-    /// An [`Event`], stored in the slots that follow.
+    /// An [`Event`], stored in the slots that follow. For a mark, `stack` is the program's.
     Payload,
 }
 

@@ -1,11 +1,17 @@
 //! Ranges: regions that the program may open in one function and close in another.
 
-use scorep_model::{Name, RegionId};
+use scorep_model::RegionId;
 
 use crate::containment::is_inside;
 use crate::location::Location;
 use crate::log::{Kind, Slot};
-use crate::{Thread, contain, regions, remark};
+use crate::{Thread, contain, regions};
+
+/// In the subject of a [`Kind::BeginRange`]: each visit gets a subtree of its own.
+pub(crate) const DYNAMIC: usize = 1 << 32;
+
+/// The text of a remark.
+pub const NOT_OPEN: &str = "regions were ended that were not open on their thread";
 
 /// The program's stack pointer just before it called an adapter. Frames below it are dead.
 /// [`crate::with_caller_stack`] makes one.
@@ -37,6 +43,13 @@ impl Thread {
         self.append(Slot::new(Kind::BeginRange, region.index(), stack.0));
     }
 
+    /// Like [`Self::begin_range`]. Each visit of a dynamic range gets a subtree of its own.
+    #[inline(always)]
+    pub fn begin_user_range(self, region: RegionId, is_dynamic: bool, stack: CallerStack) {
+        let subject = region.index() | if is_dynamic { DYNAMIC } else { 0 };
+        self.append(Slot::new(Kind::BeginRange, subject, stack.0));
+    }
+
     /// Closes the calling thread's innermost range of `region`.
     #[inline(always)]
     pub fn end_range(self, region: RegionId, stack: CallerStack) {
@@ -63,23 +76,22 @@ pub(crate) enum Flaw {
     Overlaps,
     EndsLate,
     NeverEnds,
+    NotOpen,
 }
 
 impl Flaw {
     #[cold]
     pub fn remark(self, region: RegionId) {
         let text = match self {
-            Self::Overlaps => "ranges that outlast the range around them are shown in pieces",
+            Self::Overlaps => "regions overlap, so the one that began later is shown in pieces",
+            Self::NotOpen => NOT_OPEN,
             Self::EndsLate => {
-                "ranges that were closed inside a parallel region or library call last to its end"
+                "regions that were closed inside a parallel region or library call last to its end"
             }
             Self::NeverEnds => {
-                "ranges were still open at the end of their thread or parallel region, and end there"
+                "regions were still open at the end of their thread or parallel region, and end there"
             }
         };
-        match regions::get(region).name {
-            Name::Given(name) | Name::Function { name, .. } => remark(text, Some(&name)),
-            Name::Symbol(_) | Name::Construct(_) => remark(text, None),
-        }
+        regions::remark_on(region, text);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
 
 use crate::interner::Interner;
-use crate::{contain, lock};
+use crate::{contain, lock, remark};
 
 pub(crate) static THREADS: StaticRegion =
     StaticRegion::new("THREADS", "THREADS", Paradigm::Pthread, Role::Artificial);
@@ -14,6 +14,8 @@ pub(crate) static TASKS: StaticRegion =
     StaticRegion::new("TASKS", "TASKS", Paradigm::OpenMp, Role::Artificial);
 pub(crate) static COLLAPSE: StaticRegion =
     StaticRegion::new("COLLAPSE", "", Paradigm::User, Role::Unknown);
+pub(crate) static MEASUREMENT_OFF: StaticRegion =
+    StaticRegion::new("MEASUREMENT OFF", "", Paradigm::User, Role::Artificial);
 
 static TABLE: LazyLock<Mutex<Interner<Region>>> = LazyLock::new(Mutex::default);
 
@@ -24,6 +26,26 @@ pub fn define(region: Region) -> RegionId {
 
 pub(crate) fn get(id: RegionId) -> Region {
     lock(&TABLE).items[id.index()].clone()
+}
+
+/// Stands for one visit of any dynamic region.
+pub(crate) fn instance(number: u32) -> RegionId {
+    define(Region {
+        name: Name::Given(format!("instance={number}")),
+        place: Place::Source(Source::default()),
+        paradigm: Paradigm::User,
+        role: Role::Unknown,
+    })
+}
+
+/// A [`remark`] that names the region, if it has a name yet.
+pub(crate) fn remark_on(id: RegionId, text: &str) {
+    match get(id).name {
+        Name::Given(name) | Name::Function { name, .. } | Name::Symbol(name) => {
+            remark(text, Some(&name))
+        }
+        Name::Construct(_) => remark(text, None),
+    }
 }
 
 /// Replaces a region with a better-described form of itself.

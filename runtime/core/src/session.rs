@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Once, OnceLock};
 
 use scorep_config::Settings;
-use scorep_filter::Filter;
+use scorep_filter::{Filter, Selective};
 
 use crate::containment::CancellationOff;
 use crate::log::{self, Muted, layout::DISABLED};
@@ -14,6 +14,7 @@ struct Session {
     settings: Settings,
     /// With its text, since the file may be a pipe or change before the copy is made.
     filter: Option<(Filter, Vec<u8>)>,
+    selective: Option<Selective>,
     origin: clock::Origin,
     process_id: u32,
 }
@@ -53,10 +54,15 @@ fn begin() -> Result<(), String> {
         .map(Filter::load_with_text)
         .transpose()
         .map_err(|error| error.to_string())?;
+    let selective = settings.selective_config_file.as_deref().map(Selective::load).transpose()?;
+    if selective.is_some() {
+        crate::recording::start_off();
+    }
     let origin = clock::Origin::start(settings.timer);
     let session = SESSION.get_or_init(|| Session {
         settings,
         filter,
+        selective,
         origin,
         process_id: std::process::id(),
     });
@@ -106,6 +112,10 @@ pub fn filter() -> Option<&'static Filter> {
 
 pub fn filter_text() -> Option<&'static [u8]> {
     SESSION.get()?.filter.as_ref().map(|(_, text)| text.as_slice())
+}
+
+pub fn selective() -> Option<&'static Selective> {
+    SESSION.get()?.selective.as_ref()
 }
 
 pub fn start_time() -> u64 {

@@ -81,6 +81,16 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         tracers.reverse();
         tracers
     });
+    // Other ranks may well have other regions, so one rank speaks for the job.
+    for name in session::selective()
+        .filter(|_| rank.unwrap_or(0) == 0)
+        .iter()
+        .flat_map(|it| it.never_found())
+    {
+        let text =
+            "SCOREP_SELECTIVE_CONFIG_FILE names user regions that the first process never met";
+        messages::remark(text, Some(name));
+    }
     let notes = Notes {
         unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
         dropped_events,
@@ -89,6 +99,16 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         ..Notes::default()
     };
     assemble(rank, locations, notes, trace)
+}
+
+/// For a process whose results were taken in `MPI_Finalize`, once it ends.
+pub fn warn_of_open_ranges(own: Option<&Location>) {
+    for location in location::all() {
+        let mut recorder = location.lock();
+        recorder.catch_up_to_now(own.is_some_and(|own| std::ptr::eq(own, location)));
+        recorder.remark_open_ranges();
+    }
+    crate::experiment::warn_of(&messages::take_remarks());
 }
 
 /// Everything up to now, while measurement goes on. It knows nothing of the job's results.
@@ -152,6 +172,7 @@ fn assemble(
         locations,
         notes,
         trace,
+        labels: crate::marks::label(|labels| labels.clone()),
     })
 }
 

@@ -87,7 +87,11 @@ impl Thread {
 
     #[inline(always)]
     pub fn record(self, event: Event) {
-        let slot = Slot::new(Kind::Payload, 0, 0);
+        self.append_payload(Slot::new(Kind::Payload, 0, 0), event);
+    }
+
+    #[inline(always)]
+    pub(crate) fn append_payload(self, slot: Slot, event: Event) {
         if !self.log().try_append(slot, Some(event)) {
             self.record_slowly(slot, Some(event));
         }

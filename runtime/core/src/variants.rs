@@ -9,18 +9,37 @@ use crate::lock;
 
 const MARK: u32 = 1 << 31;
 
-type Variant = (RegionId, Vec<Parameter>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub region: RegionId,
+    pub parameters: Vec<Parameter>,
+    /// Counts the visits of a dynamic region from 1.
+    pub instance: Option<u32>,
+}
 
 static TABLE: LazyLock<Mutex<Interner<Variant>>> = LazyLock::new(Mutex::default);
 
+impl Variant {
+    pub fn define(self) -> RegionId {
+        RegionId(lock(&TABLE).number(self) | MARK)
+    }
+}
+
 pub fn define(region: RegionId, parameters: Vec<Parameter>) -> RegionId {
-    RegionId(lock(&TABLE).number((region, parameters)) | MARK)
+    Variant { region, parameters, instance: None }.define()
 }
 
 /// A plain region has no parameters.
 pub fn resolve(id: RegionId) -> Variant {
     match id.0 & MARK {
-        0 => (id, Vec::new()),
+        0 => Variant { region: id, parameters: Vec::new(), instance: None },
         _ => lock(&TABLE).items[(id.0 & !MARK) as usize].clone(),
+    }
+}
+
+pub fn plain(id: RegionId) -> RegionId {
+    match id.0 & MARK {
+        0 => id,
+        _ => lock(&TABLE).items[(id.0 & !MARK) as usize].region,
     }
 }

@@ -21,8 +21,8 @@ void scorep_user_set_group(Region region, Text group);
 void scorep_user_enter(Region region, void *caller_stack);
 void scorep_user_end(Region region, void *caller_stack);
 void scorep_user_end_named(Text name, void *caller_stack);
-void scorep_user_mark_rewind(Region region);
-void scorep_user_check_rewind(Region region, bool discard);
+void scorep_user_mark_rewind(Region region, void *caller_stack);
+void scorep_user_check_rewind(Region region, bool discard, void *caller_stack);
 void scorep_user_signed_parameter(Text name, int64_t value, void *caller_stack);
 void scorep_user_unsigned_parameter(Text name, uint64_t value, void *caller_stack);
 void scorep_user_text_parameter(Text name, Text value, void *caller_stack);
@@ -78,12 +78,12 @@ void SCOREP_User_RegionByNameBegin(const char *name, uint32_t type, const char *
 
 void SCOREP_User_RegionByNameEnd(const char *name) { scorep_user_end_named(text(name), CALLER); }
 
-void SCOREP_User_RewindRegionBegin(DEFINITION) { scorep_user_mark_rewind(DEFINED); }
-void SCOREP_User_RewindRegionEnter(Region region) { scorep_user_mark_rewind(region); }
+void SCOREP_User_RewindRegionBegin(DEFINITION) { scorep_user_mark_rewind(DEFINED, CALLER); }
+void SCOREP_User_RewindRegionEnter(Region region) { scorep_user_mark_rewind(region, CALLER); }
 
 void SCOREP_User_RewindRegionEnd(Region region, bool discard)
 {
-    scorep_user_check_rewind(region, discard);
+    scorep_user_check_rewind(region, discard, CALLER);
 }
 
 /* The name decides, not the handle: the Python binding has one handle for all names. */
@@ -222,11 +222,11 @@ FORTRAN(regionbynameend, const char *name, Length length)
 /* A logical of any kind has its truth in the lowest bit. */
 #define IS_TRUE(logical) (*(logical) & 1)
 
-FORTRAN(rewindbegin, F_DEFINITION) { scorep_user_mark_rewind(F_DEFINED); }
+FORTRAN(rewindbegin, F_DEFINITION) { scorep_user_mark_rewind(F_DEFINED, CALLER); }
 
 FORTRAN(rewindregionend, const intptr_t *handle, const char *discard)
 {
-    scorep_user_check_rewind(pointer(handle), IS_TRUE(discard));
+    scorep_user_check_rewind(pointer(handle), IS_TRUE(discard), CALLER);
 }
 
 FORTRAN(parameterint64, UNUSED void *handle, const char *name, const int64_t *value, Length length)

@@ -4,9 +4,21 @@ use std::ffi::{CString, c_char};
 use std::os::unix::ffi::OsStringExt;
 use std::sync::Mutex;
 
-use scorep_core::lock;
+use scorep_core::{CallerStack, lock, recording};
 
 use crate::prepare;
+
+#[unsafe(no_mangle)]
+extern "C" fn scorep_user_switch_recording(on: bool, stack: CallerStack) {
+    if prepare(|| ()).is_some() {
+        recording::switch(on, stack);
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn scorep_user_is_recording() -> bool {
+    prepare(recording::is_on).unwrap_or(false)
+}
 
 /// Never null, and valid for good. After the end of the measurement it is the last answer.
 #[unsafe(no_mangle)]

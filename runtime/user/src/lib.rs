@@ -5,9 +5,12 @@
 
 mod catalogue;
 mod control;
-mod pending;
+mod metrics;
+mod parameters;
 mod regions;
+mod selection;
 mod text;
+mod topologies;
 
 /// Starts the measurement if need be, and runs `work`, which may take locks and memory. Gives `None`
 /// after its end, in a forked child, and in a signal handler that has interrupted the runtime.

@@ -41,6 +41,7 @@ pub fn part(rank: Option<u32>, regions: &[Region]) -> Part {
     let mut call_paths = vec![call_path(None, 0, one_visit(1024 * u64::from(count + 1)))];
     call_paths.extend((1..=count).map(|region| call_path(Some(0), region, one_visit(1024))));
     Part {
+        labels: Default::default(),
         process: Process {
             rank,
             machine: "Linux".into(),

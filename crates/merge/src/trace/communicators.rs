@@ -104,10 +104,22 @@ impl<'a> Communicators<'a> {
         rank: Option<u32>,
         locations: &[u32],
     ) -> CommRef {
+        let threads = locations.iter().map(|&index| location_id(rank, index));
+        self.define_threads(catalogue, "", paradigm, threads)
+    }
+
+    /// A communicator of threads, which are given by their ids in the trace.
+    pub fn define_threads(
+        &mut self,
+        catalogue: &mut Catalogue,
+        name: &str,
+        paradigm: Paradigm,
+        threads: impl Iterator<Item = u64>,
+    ) -> CommRef {
         self.define_locations_of(catalogue, paradigm);
-        let position = |&index| self.system.threads.binary_search(&location_id(rank, index)).ok();
-        let members = locations.iter().filter_map(position).map(|at| at as u64).collect();
-        self.local_communicator(catalogue, "", paradigm, members)
+        let position = |id| self.system.threads.binary_search(&id).ok();
+        let members = threads.filter_map(position).map(|at| at as u64).collect();
+        self.local_communicator(catalogue, name, paradigm, members)
     }
 
     fn local_communicator(
@@ -135,6 +147,7 @@ impl<'a> Communicators<'a> {
                 Paradigm::Mpi => ("", &self.system.main_threads),
                 Paradigm::OpenMp => ("OpenMP", &self.system.threads),
                 Paradigm::Cuda => ("CUDA", &self.system.locations),
+                Paradigm::User => ("USER", &self.system.threads),
                 _ => ("PTHREAD", &self.system.threads),
             };
             self.group(catalogue, name, paradigm, GroupType::COMM_LOCATIONS, members.clone());
@@ -151,7 +164,7 @@ impl<'a> Communicators<'a> {
         id
     }
 
-    fn group(
+    pub fn group(
         &mut self,
         catalogue: &mut Catalogue,
         name: &str,

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use otf2::definitions::{self, ClockProperties};
 use otf2::{
     Anchor, AttributeRef, ChunkSize, LocationRef, ParadigmClass, ParadigmProperty, ParameterRef,
-    RegionFlags, RegionRef, StringRef, Type, Value,
+    RegionRef, StringRef, Type, Value,
 };
 use rustc_hash::FxHashSet;
 use scorep_model::{Definition, Members, Paradigm, Program, Role, Source};
@@ -14,7 +14,7 @@ use super::catalogue::Catalogue;
 use super::communicators::Communicators;
 use super::files::Files;
 use super::table::{DefinitionTable, Entry, TracedProcess};
-use super::{EVENT_CHUNK, system};
+use super::{EVENT_CHUNK, system, user};
 use crate::naming::NamedRegion;
 use crate::regions::JobRegion;
 use crate::vocabulary;
@@ -60,7 +60,10 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
     define_paradigms(&mut catalogue, regions, world_size != 0);
     let system = system::define(&mut catalogue, &processes, world_size);
     define_regions(&mut catalogue, regions, &processes);
-    let ids = define_entries(&mut catalogue, &system, &entries);
+    let mut communicators = Communicators::new(&mut catalogue, &system);
+    let ids = define_entries(&mut catalogue, &mut communicators, &entries);
+    user::define_groups(&mut catalogue, &mut communicators, regions);
+    user::define_topologies(&mut catalogue, &mut communicators, &processes);
 
     let definitions = catalogue.finish(clock(&processes));
     let text_length = |definition: &otf2::Definition| match definition {
@@ -68,8 +71,10 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
         _ => 0,
     };
     let longest_text = definitions.iter().map(text_length).max().unwrap_or(0);
-    let longest_list =
-        processes.iter().map(|it| it.local_ids).fold(system.locations.len(), usize::max);
+    let longest_list = processes
+        .iter()
+        .map(|it| it.local_ids)
+        .fold(system.locations.len().max(regions.len()), usize::max);
     let chunk = ChunkSize::for_definitions(longest_list, longest_text);
     let anchor = anchor(&processes, chunk, !system.silent_locations.is_empty());
     (Archive { anchor, definitions, silent_locations: system.silent_locations }, ids)
@@ -77,10 +82,10 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
 
 fn define_entries(
     catalogue: &mut Catalogue,
-    system: &system::System,
+    communicators: &mut Communicators,
     entries: &[Entry],
 ) -> Vec<u32> {
-    let mut communicators = Communicators::new(catalogue, system);
+    let mut gauges = 0;
     let (mut files, mut attributes, mut parameters) = (Files::default(), 0, 0);
     let define = |entry: &Entry| match &entry.definition {
         Definition::Text(text) => catalogue.string(text).0,
@@ -108,6 +113,11 @@ fn define_entries(
             });
             parameters += 1;
             id.0
+        }
+        Definition::Gauge(metric) => {
+            user::define_gauge(catalogue, gauges, metric);
+            gauges += 1;
+            gauges - 1
         }
         Definition::Group(ranks) => communicators.mpi_group(catalogue, ranks).0,
         Definition::File(path) => files.define_file(catalogue, path).0,
@@ -171,7 +181,7 @@ fn define_regions(catalogue: &mut Catalogue, regions: &[JobRegion], processes: &
             canonical_name: catalogue.string(&region.linker_name),
             role: vocabulary::role(region.role).1,
             paradigm: vocabulary::paradigm(region.paradigm).1,
-            flags: RegionFlags::NONE,
+            flags: vocabulary::region_flags(region.role),
         };
         catalogue.add(record);
     }

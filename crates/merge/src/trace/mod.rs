@@ -11,6 +11,7 @@ mod global;
 mod local;
 mod system;
 mod table;
+mod user;
 
 use std::io::{self, BufWriter};
 use std::path::Path;

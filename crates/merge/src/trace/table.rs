@@ -1,6 +1,6 @@
 //! The definitions and processes that the ranks pass towards rank 0.
 
-use scorep_model::{Definition, Part, Process, SharedKey, TracedLocation};
+use scorep_model::{Definition, Part, Process, SharedKey, Topology, TracedLocation};
 use serde::{Deserialize, Serialize};
 
 use crate::reduce::{Numbering, Table};
@@ -17,6 +17,7 @@ pub struct TracedProcess {
     pub reuses_locations: bool,
     /// The length of its longest mapping table.
     pub local_ids: usize,
+    pub topologies: Vec<Topology>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +47,7 @@ impl Entry {
             plain @ (Definition::Text(_)
             | Definition::Attribute { .. }
             | Definition::Group(_)
+            | Definition::Gauge(_)
             | Definition::Parameter(..)
             | Definition::File(_)) => Identity::Content(plain.clone()),
         }
@@ -82,6 +84,7 @@ impl DefinitionTable {
             lacks_events: trace.lacks_events,
             reuses_locations: trace.reuses_locations,
             local_ids: part.regions.len().max(2 * trace.definitions.len()),
+            topologies: part.labels.topologies.clone(),
         };
         let rank = part.process.rank;
         let entries = trace.definitions.iter().map(|it| Entry { rank, definition: it.clone() });

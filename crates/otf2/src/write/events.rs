@@ -61,6 +61,10 @@ impl Position {
     }
 }
 
+/// A place between two events of one writer.
+#[derive(Clone, Copy)]
+pub struct Bookmark(Position);
+
 /// Fills a buffer with events and hands it to the sink whenever it is full.
 ///
 /// Time cannot run backwards in OTF2, so an event that is too early gets the time of the one
@@ -216,6 +220,28 @@ impl<S: Sink, B: AsRef<[u8]> + AsMut<[u8]>> EventWriter<S, B> {
         assert_eq!(buffer.as_ref().len(), own.len());
         buffer.as_mut()[used].copy_from_slice(&own[used]);
         Self { buffer, position: self.position, sink }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark(self.position)
+    }
+
+    /// Discards the events since `bookmark`. If its chunk is full by now, `take_back` gets that
+    /// chunk's offset, and must remove it and all later ones from the sink; or it gives `None`, and
+    /// this `false`.
+    pub fn return_to(
+        &mut self,
+        Bookmark(position): Bookmark,
+        take_back: impl FnOnce(&mut S, u64) -> Option<Box<[u8]>>,
+    ) -> bool {
+        if position.chunk_offset != self.position.chunk_offset {
+            let Some(chunk) = take_back(&mut self.sink, position.chunk_offset) else {
+                return false;
+            };
+            self.buffer.as_mut()[..position.used].copy_from_slice(&chunk[..position.used]);
+        }
+        self.position = position;
+        true
     }
 
     pub fn events(&self) -> u64 {

@@ -6,7 +6,7 @@ mod file;
 
 pub use definitions::DefinitionWriter;
 pub(crate) use definitions::RecordStream;
-pub use events::{EventWriter, Sink, Written};
+pub use events::{Bookmark, EventWriter, Sink, Written};
 pub use file::{FileSink, repair};
 
 /// The record was left out; the file stays valid.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scorep_config::Settings;
 use scorep_merge::Summary;
-use scorep_model::Ending;
+use scorep_model::{Ending, Remarks};
 
 use crate::messages;
 
@@ -25,10 +25,7 @@ pub fn conclude(
         let patterns = list(summary.unmatched_patterns.iter());
         messages::warn(format_args!("filter patterns that matched nothing{patterns}"));
     }
-    for (text, names) in &summary.remarks {
-        let (first_line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
-        messages::warn(format_args!("{first_line}{}{rest}", list(names.iter())));
-    }
+    warn_of(&summary.remarks);
     if let Some(depth) = summary.collapsed_depth.filter(|_| profile.is_some()) {
         messages::warn(format_args!(
             "calls nested deeper than {} are folded into COLLAPSE\n  cause: the call stack reached a depth of {depth}\n  \
@@ -51,6 +48,13 @@ pub fn conclude(
     }
     let command = if profile.is_some() { "scorep-score -r" } else { "otf2-print" };
     messages::inform(format_args!("{line}; next: {command} {}", shell_words::quote(&shown)));
+}
+
+pub fn warn_of(remarks: &Remarks) {
+    for (text, names) in remarks {
+        let (first_line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        messages::warn(format_args!("{first_line}{}{rest}", list(names.iter())));
+    }
 }
 
 pub fn announce_partial(experiment: &Path, rank: Option<u32>, ending: &Ending) {

@@ -10,6 +10,9 @@ use crate::session;
 pub fn write(directory: &Path, settings: &Settings) -> io::Result<()> {
     fs::write(directory.join("MANIFEST.md"), manifest(settings))?;
     fs::write(directory.join("scorep.cfg"), settings.to_cfg())?;
+    if let Some(selective) = session::selective() {
+        fs::write(directory.join("scorep.selective"), &selective.text)?;
+    }
     session::filter_text().map_or(Ok(()), |text| fs::write(directory.join("scorep.filter"), text))
 }
 
@@ -19,6 +22,11 @@ fn manifest(settings: &Settings) -> String {
         (true, "MANIFEST.md", "this list"),
         (true, "scorep.cfg", "every setting of the run, as shell assignments"),
         (settings.filtering_file.is_some(), "scorep.filter", "a copy of the filter"),
+        (
+            settings.selective_config_file.is_some(),
+            "scorep.selective",
+            "a copy of the choice of visits",
+        ),
         (settings.enable_profiling, &profile, "the call-path profile, once the run has ended"),
         (
             settings.enable_tracing,

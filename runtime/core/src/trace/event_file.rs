@@ -63,6 +63,10 @@ pub struct EventFile {
     index: u32,
     /// Offsets and bytes that wait in memory.
     held: Vec<(u64, Box<[u8]>)>,
+    /// A rewind may take the next chunks back.
+    pub is_tentative: bool,
+    /// Those chunks, with their offsets.
+    tentative: Vec<(u64, Box<[u8]>)>,
     /// Where the file is, once it exists.
     stored: Option<(u32, Destination)>,
     has_failed: bool,
@@ -77,6 +81,8 @@ impl EventFile {
         Self {
             index,
             held: Vec::new(),
+            is_tentative: false,
+            tentative: Vec::new(),
             stored: None,
             has_failed: false,
             tail: None,
@@ -90,7 +96,35 @@ impl EventFile {
         if is_provisional || !self.held.is_empty() {
             self.flush(None);
         }
-        Self { tail: Some(EventTail::default()), ..Self::new(self.index) }
+        let mut branch = Self { tail: Some(EventTail::default()), ..Self::new(self.index) };
+        self.tentative.iter().for_each(|(offset, bytes)| branch.write_at(*offset, bytes));
+        branch
+    }
+
+    /// Drops the chunk at `offset` and the later ones, and gives that one, if it is still tentative.
+    pub fn take_back(&mut self, offset: u64) -> Option<Box<[u8]>> {
+        let position = self.tentative.iter().position(|chunk| chunk.0 == offset)?;
+        self.tentative.drain(position..).next().map(|chunk| chunk.1)
+    }
+
+    /// Makes the tentative chunks final.
+    pub fn commit(&mut self) {
+        self.is_tentative = false;
+        for (offset, bytes) in std::mem::take(&mut self.tentative) {
+            self.write_at(offset, &bytes);
+        }
+    }
+
+    fn keep_tentative(&mut self, offset: u64, bytes: &[u8]) {
+        const LEAST_BUDGET: u64 = 64 << 20;
+        let budget = session::settings().map_or(0, |it| it.total_memory).max(LEAST_BUDGET);
+        let first = self.tentative.first().map_or(offset, |chunk| chunk.0);
+        if offset - first < budget && memory::system_has(2 * bytes.len()) {
+            self.tentative.push((offset, bytes.into()));
+        } else {
+            self.commit();
+            self.write_at(offset, bytes);
+        }
     }
 
     pub fn into_tail(self) -> EventTail {
@@ -166,6 +200,8 @@ impl Sink for EventFile {
                 tail.offset = offset;
             }
             tail.bytes.extend_from_slice(bytes);
+        } else if self.is_tentative {
+            self.keep_tentative(offset, bytes);
         } else if self.stored.is_none() && !self.has_failed && Self::reserve(bytes.len() as u64) {
             self.held.push((offset, bytes.into()));
         } else if !self.has_failed {

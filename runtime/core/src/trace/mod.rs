@@ -15,7 +15,7 @@ pub(crate) use event_file::{Destination, set_destination};
 pub(crate) use roster::Roster;
 pub use scorep_merge::MPI_IO;
 use scorep_model::{Trace, TracedLocation};
-pub(crate) use tracer::{Role, Tracer};
+pub(crate) use tracer::{Bookmark, Role, Tracer};
 
 use crate::{clock, location, session};
 

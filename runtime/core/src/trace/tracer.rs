@@ -33,6 +33,12 @@ struct TeamStart {
     role: Role,
 }
 
+/// A place in the events that [`Tracer::return_to`] can go back to.
+pub struct Bookmark {
+    position: otf2::Bookmark,
+    ties: u64,
+}
+
 pub struct Tracer {
     /// A mapping of its own, since only the pages that events fill then cost memory.
     writer: EventWriter<EventFile, MmapMut>,
@@ -53,6 +59,8 @@ pub struct Tracer {
     holds_polls: bool,
     /// The attribute that counts folded polls.
     polls_attribute: Option<Attribute>,
+    /// Counts the records that others may refer to, such as a message's end.
+    ties: u64,
 }
 
 impl Tracer {
@@ -74,6 +82,7 @@ impl Tracer {
             polls: Polls::default(),
             holds_polls: false,
             polls_attribute: None,
+            ties: 0,
         })
     }
 
@@ -174,6 +183,16 @@ impl Tracer {
 
     pub fn record_with(&mut self, time: u64, record: Record, attributes: &[Attribute]) {
         self.release_polls();
+        self.ties += u64::from(!matches!(
+            record,
+            Record::Enter { .. }
+                | Record::BufferFlush { .. }
+                | Record::MeasurementOnOff { .. }
+                | Record::Metric { .. }
+                | Record::ParameterInt { .. }
+                | Record::ParameterUnsignedInt { .. }
+                | Record::ParameterString { .. }
+        ));
         if self.writer.write_with(time, record, attributes).is_err() {
             super::note_lost_events();
         }
@@ -232,6 +251,27 @@ impl Tracer {
         self.record(time, record(team, creator, task.generation()));
     }
 
+    /// Later chunks stay in memory until [`Self::forget_bookmarks`].
+    pub fn bookmark(&mut self) -> Bookmark {
+        self.release_polls();
+        self.writer.sink_mut().is_tentative = true;
+        Bookmark { position: self.writer.bookmark(), ties: self.ties }
+    }
+
+    /// Discards the events since `bookmark`, unless some had to be written.
+    pub fn return_to(&mut self, bookmark: Bookmark) -> bool {
+        self.release_polls();
+        let is_done = self.writer.return_to(bookmark.position, EventFile::take_back);
+        if is_done && self.ties != bookmark.ties {
+            super::note_lost_events();
+        }
+        is_done
+    }
+
+    pub fn forget_bookmarks(&mut self) {
+        self.writer.sink_mut().commit();
+    }
+
     /// Shows the time that writing has just taken, if it held up the location's own thread.
     /// Returns when that ended.
     pub fn show_stall(&mut self, on_own_thread: bool) -> Option<u64> {
@@ -259,6 +299,7 @@ impl Tracer {
     }
 
     pub fn write_out(mut self) -> TracedLocation {
+        self.forget_bookmarks();
         let mut events = self.writer.finish().events;
         if !self.writer.sink_mut().flush(None) {
             // An empty file keeps the other locations readable.

@@ -4,6 +4,8 @@
 //! throttling switches entries off first. So frames are matched by stack pointer, called depth
 //! here. It falls as calls nest.
 
+mod gaps;
+mod marks;
 mod preview;
 mod ranges;
 mod scopes;
@@ -11,6 +13,8 @@ mod suspension;
 
 use scorep_model::{CallPath, RegionId};
 
+pub use self::gaps::Gap;
+use self::gaps::RewindPoint;
 use self::scopes::Scope;
 pub use self::suspension::Suspended;
 use super::call_tree::CallTree;
@@ -62,10 +66,13 @@ pub struct CallStack {
     frames: Vec<Frame>,
     /// The depth of the innermost frame.
     innermost: usize,
-    /// Frames that are off the stack for the moment, innermost first.
-    interrupted: Vec<Frame>,
+    /// Frames that are off the stack for the moment, innermost first, with their labels in the tree.
+    interrupted: Vec<(Frame, RegionId)>,
     /// Ranges that were closed under a frame which cannot be interrupted.
     overdue: Vec<RegionId>,
+    /// Some range was ended for the program, whose own end may yet come.
+    has_cut_ranges: bool,
+    rewind_points: Vec<RewindPoint>,
     scopes: Vec<Scope>,
     /// How far the stack's own clock is behind: the time of all tasks that have been left.
     lent: u64,
@@ -89,6 +96,8 @@ impl CallStack {
             lent: 0,
             interrupted,
             overdue,
+            has_cut_ranges: false,
+            rewind_points: Vec::new(),
             sites,
             tree,
             tracer,
@@ -103,6 +112,19 @@ impl CallStack {
 
     #[inline(always)]
     fn push(&mut self, region: RegionId, kind: FrameKind, depth: usize, start: u64) {
+        self.push_as(region, region, kind, depth, start);
+    }
+
+    /// `label` is `region` or a variant of it.
+    #[inline(always)]
+    fn push_as(
+        &mut self,
+        label: RegionId,
+        region: RegionId,
+        kind: FrameKind,
+        depth: usize,
+        start: u64,
+    ) {
         self.frames.push(Frame {
             depth,
             entered: start,
@@ -112,7 +134,7 @@ impl CallStack {
             is_pinned: false,
         });
         self.innermost = depth;
-        self.tree.enter(region);
+        self.tree.enter(label);
         match (&mut self.tracer, kind) {
             (Some(tracer), FrameKind::Poll) => tracer.enter_poll(start, region),
             (Some(tracer), _) if !kind.is_team() => tracer.enter(start, region),
@@ -326,7 +348,7 @@ impl CallStack {
     }
 
     #[inline]
-    fn pin_all(&mut self) {
+    pub fn pin_all(&mut self) {
         for frame in self.frames.iter_mut().rev().take_while(|frame| !frame.is_pinned) {
             frame.is_pinned = true;
             if let FrameKind::Function(id) = frame.kind {

@@ -15,6 +15,8 @@ impl CallStack {
             innermost: self.innermost,
             interrupted: self.interrupted.clone(),
             overdue: self.overdue.clone(),
+            has_cut_ranges: self.has_cut_ranges,
+            rewind_points: Vec::new(),
             scopes: self.scopes.clone(),
             lent: self.lent,
             sites: SiteCache::new(),
@@ -29,7 +31,7 @@ impl CallStack {
         let depths = (0..count.min(kept)).chain(count.saturating_sub(kept).max(kept)..count);
         let call = |depth: usize| OpenCall {
             depth: depth as u64,
-            region: variants::resolve(self.frames[depth].region).0,
+            region: variants::plain(self.frames[depth].region),
             since: seconds_at(self.frames[depth].entered),
         };
         depths.map(call).collect()

@@ -18,6 +18,20 @@ impl CallStack {
         ranges.any(|frame| frame.region == region)
     }
 
+    /// Begins and ends a range with no event between, or gives `false` and does nothing.
+    #[inline(always)]
+    pub fn visit_range(&mut self, region: RegionId, depth: usize, start: u64, end: u64) -> bool {
+        if self.innermost < depth || !self.overdue.is_empty() {
+            return false;
+        }
+        self.pin_all();
+        self.tree.visit(region, end - start);
+        if let Some(tracer) = &mut self.tracer {
+            tracer.visit(start, end, region);
+        }
+        true
+    }
+
     fn position_of_range(&self, region: RegionId) -> Option<usize> {
         self.frames.iter().rposition(|it| it.kind == FrameKind::Range && it.region == region)
     }
@@ -34,8 +48,12 @@ impl CallStack {
     }
 
     fn try_end_range(&mut self, region: RegionId, time: u64) -> bool {
-        // One that is not open was cut short, and that has been said.
-        let Some(position) = self.position_of_range(region) else { return true };
+        let Some(position) = self.position_of_range(region) else {
+            if !self.has_cut_ranges {
+                Flaw::NotOpen.remark(region);
+            }
+            return true;
+        };
         // Tools would take the pieces of an MPI call or of a team for several.
         let is_divisible =
             |frame: &Frame| matches!(frame.kind, FrameKind::Function(_) | FrameKind::Range);
@@ -48,6 +66,7 @@ impl CallStack {
                 break;
             }
             if frame.kind == FrameKind::Range {
+                Flaw::Overlaps.remark(region);
                 Flaw::Overlaps.remark(frame.region);
             }
             self.interrupt(frame, time);
@@ -69,8 +88,8 @@ impl CallStack {
     /// `frame` is already off the stack. [`Self::resume`] must follow.
     #[cold]
     pub(super) fn interrupt(&mut self, frame: Frame, time: u64) {
+        self.interrupted.push((frame, self.tree.label().unwrap_or(frame.region)));
         self.leave_unfinished(&frame, time);
-        self.interrupted.push(frame);
     }
 
     /// Ends a piece of a visit that is counted elsewhere.
@@ -84,9 +103,9 @@ impl CallStack {
 
     #[inline]
     pub(super) fn resume(&mut self, time: u64) {
-        while let Some(Frame { region, kind, depth, .. }) = self.interrupted.pop() {
+        while let Some((Frame { region, kind, depth, .. }, label)) = self.interrupted.pop() {
             let depth = if kind == FrameKind::Range { self.innermost } else { depth };
-            self.push(region, kind, depth, time);
+            self.push_as(label, region, kind, depth, time);
             self.pin_all();
         }
     }
@@ -95,6 +114,7 @@ impl CallStack {
     pub(super) fn cut_ranges_from(&mut self, position: usize) {
         for frame in self.frames[position..].iter_mut().filter(|it| it.kind == FrameKind::Range) {
             frame.kind = FrameKind::Region;
+            self.has_cut_ranges = true;
             Flaw::NeverEnds.remark(frame.region);
         }
     }

@@ -1,6 +1,7 @@
 //! Applies one thread's events to its call stack and tree.
 
 mod calls;
+mod pause;
 mod preview;
 mod ranges;
 mod teams;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use scorep_model::{Location, ThreadKind, Values};
 
+use self::pause::Pause;
 use self::teams::Teams;
 use super::call_stack::{CallStack, FrameKind};
 use super::call_tree::CallTree;
@@ -20,7 +22,7 @@ use crate::log::{Kind, Reader, Records, Slot};
 use crate::regions::THREADS;
 use crate::team::RUNNING;
 use crate::trace::{self, Tracer};
-use crate::{Class, Event, Task, clock, session, snapshot};
+use crate::{Class, Event, Task, clock, recording, session, snapshot};
 
 /// More than this many sites per batch wait for the next one.
 const MAX_STRAY_RETURNS: usize = 64;
@@ -30,6 +32,8 @@ pub struct Recorder {
     /// `None` while no thread occupies the location.
     reader: Option<Reader>,
     stack: CallStack,
+    /// While recording is off, this has the consumers.
+    pause: Option<Box<Pause>>,
     /// Events of ranges that returns may yet overtake, oldest first.
     held: VecDeque<Slot>,
     signal_stack: SignalStack,
@@ -57,9 +61,11 @@ impl Recorder {
             (ThreadKind::Main | ThreadKind::Stream(_), _) => {}
             _ => tree.begin_graft(&[THREADS.id()]),
         }
-        Self {
+        let is_paused = !recording::is_on() && !matches!(kind, ThreadKind::Stream(_));
+        let mut recorder = Self {
             kind,
             reader: None,
+            pause: None,
             stack: CallStack::new(tree, tracer),
             held: VecDeque::new(),
             signal_stack: SignalStack::default(),
@@ -69,12 +75,24 @@ impl Recorder {
             stray_returns: Vec::new(),
             teams: Teams::default(),
             team_end: RUNNING,
+        };
+        if is_paused {
+            // Only the main thread is as old as the measurement.
+            if recorder.kind != ThreadKind::Main {
+                recorder.time = clock::now();
+            }
+            recorder.begin_pause();
         }
+        recorder
+    }
+
+    pub fn kind(&self) -> &ThreadKind {
+        &self.kind
     }
 
     pub fn attach(&mut self, reader: Reader) {
         self.reader = Some(reader);
-        self.stack.tracer.iter_mut().for_each(Tracer::attach);
+        self.recorded().tracer.iter_mut().for_each(Tracer::attach);
     }
 
     /// The calling thread is one that the trace has seen created.
@@ -91,7 +109,10 @@ impl Recorder {
         self.advance_to_now();
         self.leave_joined_team();
         self.stack.close_all(self.time);
-        self.stack.tracer.iter_mut().for_each(|tracer| tracer.end_thread(self.time));
+        self.show_pause();
+        let time = self.time;
+        self.recorded().forget_rewind_points();
+        self.recorded().tracer.iter_mut().for_each(|tracer| tracer.end_thread(time));
         self.stack.sites.release_memory();
         self.teams.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
@@ -142,7 +163,10 @@ impl Recorder {
     /// nothing of held events, so this goes on while there are any.
     #[inline(never)]
     fn apply_first(&mut self, mut records: Records) -> Records {
-        if let Some(rest) = self.apply_whole_call(records.clone()) {
+        if let Some(rest) = self
+            .apply_whole_call(records.clone())
+            .or_else(|| self.apply_whole_ranges(records.clone()))
+        {
             return rest;
         }
         while let Some(slot) = records.next_slot() {
@@ -243,10 +267,11 @@ impl Recorder {
             Kind::BeginTask => self.stack.begin_task(Task::of(slot), self.time),
             Kind::ResumeTask => self.stack.resume_task(Task::of(slot), self.time),
             Kind::CompleteTask => self.stack.complete_task(Task::of(slot), self.time),
-            Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event)),
+            Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event, slot)),
         }
         self.release_ready();
         self.stack.end_overdue_ranges(self.time);
+        self.end_pause_if_over();
     }
 
     #[inline(always)]
@@ -265,13 +290,25 @@ impl Recorder {
         }
     }
 
-    fn apply_payload(&mut self, event: Event) {
+    fn apply_payload(&mut self, event: Event, slot: Slot) {
         self.stack.tree.add_bytes(event.bytes());
         match (event, &mut self.stack.tracer) {
             (Event::Amount { metric, bits }, _) => self.stack.tree.add_amount(metric, bits),
             (Event::Record(record), Some(tracer)) => tracer.record(self.time, record),
+            (Event::Record(_), None) if self.pause.is_some() => trace::note_lost_events(),
+            (Event::Mark(mark), _) => {
+                self.note_caller(slot.stack);
+                self.stack.apply_mark(mark, self.time);
+            }
             _ => {}
         }
+    }
+
+    /// The program has called an adapter with that stack pointer.
+    fn note_caller(&mut self, stack: usize) {
+        let depth = self.depth_of(stack);
+        self.stack.unwind(depth - 1, self.time);
+        self.stack.pin_all();
     }
 
     fn advance_to_now(&mut self) {
@@ -330,13 +367,19 @@ impl Recorder {
 
     /// Hands over what was measured since the last call, from any thread.
     pub fn take_location(&mut self, on_own_thread: bool) -> Location {
-        self.apply_published(on_own_thread);
-        self.advance_to_now();
+        self.catch_up_to_now(on_own_thread);
         self.take_values()
     }
 
+    pub fn catch_up_to_now(&mut self, on_own_thread: bool) {
+        self.apply_published(on_own_thread);
+        self.advance_to_now();
+    }
+
     fn take_values(&mut self) -> Location {
-        let mut call_paths = self.stack.take_call_paths(self.time);
+        self.show_pause();
+        let time = self.time;
+        let mut call_paths = self.recorded().take_call_paths(time);
         let last_taken = self.last_taken.replace(self.time);
         if self.kind == ThreadKind::Main {
             // The program's region is open all along, so it needs no frame.
@@ -355,11 +398,12 @@ impl Recorder {
 
     /// Hands over the trace, which ends where [`Self::take_location`] has just stopped.
     pub fn end_trace(&mut self) -> Option<Tracer> {
-        self.stack.end_trace(self.time).filter(Tracer::has_events)
+        let time = self.time;
+        self.recorded().end_trace(time).filter(Tracer::has_events)
     }
 
     pub fn discard_trace(&mut self) {
-        self.stack.tracer.take().into_iter().for_each(Tracer::discard);
+        self.recorded().tracer.take().into_iter().for_each(Tracer::discard);
     }
 
     /// Keeps the profile as it stands after a panic. The trace may end in half a record.
@@ -376,6 +420,6 @@ impl Recorder {
     }
 
     pub fn deepest_collapsed(&self) -> Option<usize> {
-        self.stack.tree.deepest_collapsed()
+        self.pause.as_ref().map_or(&self.stack, |pause| &pause.recorded).tree.deepest_collapsed()
     }
 }

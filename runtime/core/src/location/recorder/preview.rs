@@ -24,9 +24,12 @@ impl Recorder {
 
         let branch = self.stack.branch();
         let live = (std::mem::replace(&mut self.stack, branch), self.time, self.last_taken);
+        let pause = self.pause.as_mut().map(|pause| Box::new(pause.branch()));
+        let live_pause = std::mem::replace(&mut self.pause, pause);
         self.time = end;
         let (location, tracer) = (self.take_values(), self.end_trace());
         (self.stack, self.time, self.last_taken) = live;
+        self.pause = live_pause;
         Preview { location, trace: tracer.map(Tracer::into_tail), open_calls }
     }
 }

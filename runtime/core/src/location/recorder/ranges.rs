@@ -10,13 +10,44 @@ use scorep_model::RegionId;
 use super::Recorder;
 use crate::functions::Probe;
 use crate::location::call_stack::FrameKind;
-use crate::log::{Kind, Slot};
+use crate::location::call_tree::Split;
+use crate::log::{Kind, Records, Slot};
+use crate::range::DYNAMIC;
 use crate::session;
 
 /// A function that goes on for longer than this is no mere helper, and keeps its time.
 static GRACE_TICKS: LazyLock<u64> = LazyLock::new(|| (100e-6 * session::ticks_per_second()) as u64);
 
 impl Recorder {
+    /// Applies the ranges that hold no other event, if `records` start with one, and gives the
+    /// records after them.
+    #[inline(always)]
+    pub(super) fn apply_whole_ranges(&mut self, records: Records) -> Option<Records> {
+        let mut rest = self.apply_whole_range(records)?;
+        while let Some(next) = self.apply_whole_range(rest.clone()) {
+            rest = next;
+        }
+        Some(rest)
+    }
+
+    #[inline(always)]
+    fn apply_whole_range(&mut self, mut records: Records) -> Option<Records> {
+        let begin = records.next_slot().filter(|slot| slot.kind() == Kind::BeginRange)?;
+        let next = records.next_slot()?;
+        let start = self.time.max(begin.time);
+        let end = start.max(next.time);
+        // A dynamic range differs in the subject.
+        let is_whole = next.kind() == Kind::EndRange && next.subject() == begin.subject();
+        if !is_whole || next.stack != begin.stack || end > self.team_end || !self.held.is_empty() {
+            return None;
+        }
+        let depth = self.depth_of(begin.stack);
+        self.stack.visit_range(begin.region(), depth, start, end).then(|| {
+            self.time = end;
+            records
+        })
+    }
+
     /// Takes a [`Kind::BeginRange`] or a [`Kind::EndRange`].
     pub(super) fn hold(&mut self, mut slot: Slot, event_time: u64) {
         // An exception may have skipped frames on its way to a destructor.
@@ -84,6 +115,9 @@ impl Recorder {
             self.advance_to(slot.time);
             if slot.kind() == Kind::BeginRange {
                 self.stack.enter_region(slot.region(), FrameKind::Range, None, self.time);
+                if slot.subject() & DYNAMIC != 0 {
+                    self.stack.split(Split::Instance, self.time);
+                }
             } else {
                 self.stack.end_range(slot.region(), self.time);
             }

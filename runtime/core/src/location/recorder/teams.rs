@@ -40,10 +40,11 @@ impl Recorder {
         let depth = self.depth_of(stack);
         self.stack.unwind(depth, self.time);
         let Teams { fork_points, thread_numbers, .. } = &mut self.teams;
-        let known = fork_points.entry(self.stack.tree.current()).or_default();
+        let tree = &self.pause.as_ref().map_or(&self.stack, |pause| &pause.recorded).tree;
+        let known = fork_points.entry(tree.current()).or_default();
         let same = known.iter().find(|point| point.thread_numbers.iter().eq(&*thread_numbers));
         same.copied().unwrap_or_else(|| {
-            let (path, thread_numbers) = (self.stack.tree.current_path(), thread_numbers.clone());
+            let (path, thread_numbers) = (tree.current_path(), thread_numbers.clone());
             let point: &ForkPoint = Box::leak(Box::new(ForkPoint { path, thread_numbers }));
             known.push(point);
             point
@@ -104,6 +105,7 @@ impl Recorder {
             }
             self.stack.leave_team(FrameKind::JoinedTeam, self.time);
             self.teams.thread_numbers.clear();
+            self.end_pause_if_over();
         }
     }
 }

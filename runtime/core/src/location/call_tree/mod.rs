@@ -1,11 +1,18 @@
 //! One location's call paths and their values.
 
+mod splits;
+#[cfg(test)]
+mod tests;
+
 use rustc_hash::FxHashMap;
 use scorep_model::{CallPath, MetricId, RegionId, Values};
 
+pub use self::splits::Split;
+use self::splits::Splits;
 use crate::metrics::MetricHandle;
-use crate::regions::COLLAPSE;
-use crate::{memory, remark, variants};
+use crate::regions::{self, COLLAPSE};
+use crate::variants::{self, Variant};
+use crate::{memory, remark};
 
 pub type NodeId = u32;
 
@@ -39,6 +46,7 @@ impl Node {
 #[derive(Clone)]
 struct Graft {
     resume_at: NodeId,
+    resume_after: NodeId,
     resume_depth: usize,
     outer_anchor_depth: usize,
     outer_depth_limit: usize,
@@ -66,6 +74,7 @@ pub struct CallTree {
     /// Time spent under nodes while they were not open, which their ancestors lack too.
     grafted_ticks: Vec<u64>,
     amounts: FxHashMap<(NodeId, MetricId), u64>,
+    splits: Splits,
 }
 
 impl CallTree {
@@ -85,7 +94,13 @@ impl CallTree {
             anchor_depth: 0,
             grafted_ticks: Vec::new(),
             amounts: FxHashMap::default(),
+            splits: Splits::default(),
         }
+    }
+
+    /// A tree that folds everything, and can leave any number of regions that it never entered.
+    pub fn discarding() -> Self {
+        Self { depth: usize::MAX / 2, ..Self::new(1, 1) }
     }
 
     #[inline(always)]
@@ -243,7 +258,13 @@ impl CallTree {
     pub fn begin_graft(&mut self, path: &[RegionId]) {
         let (resume_at, resume_depth) = (self.current, self.depth);
         let (outer_anchor_depth, outer_depth_limit) = (self.anchor_depth, self.depth_limit);
-        self.grafts.push(Graft { resume_at, resume_depth, outer_anchor_depth, outer_depth_limit });
+        self.grafts.push(Graft {
+            resume_at,
+            resume_after: self.previous,
+            resume_depth,
+            outer_anchor_depth,
+            outer_depth_limit,
+        });
         (self.current, self.previous, self.depth) = (ROOT, ROOT, 1);
         for &region in path {
             self.descend(region);
@@ -253,7 +274,7 @@ impl CallTree {
 
     pub fn end_graft(&mut self) {
         if let Some(graft) = self.grafts.pop() {
-            (self.current, self.previous) = (graft.resume_at, ROOT);
+            (self.current, self.previous) = (graft.resume_at, graft.resume_after);
             (self.depth, self.anchor_depth) = (graft.resume_depth, graft.outer_anchor_depth);
             self.depth_limit = graft.outer_depth_limit;
         }
@@ -296,9 +317,16 @@ impl CallTree {
         let mut positions = vec![0; values.len()];
         let mut paths = Vec::new();
         for (id, node) in self.nodes.iter().enumerate().filter(|&(id, _)| is_used[id]) {
+            let mut parent = (id != ROOT as usize).then(|| positions[node.parent as usize]);
+            let Variant { mut region, parameters, instance } = variants::resolve(node.region);
+            if let Some(number) = instance {
+                // The merge adds up the equal siblings that this makes.
+                let values = Values { ticks: values[id].ticks, ..Values::default() };
+                let (parameters, amounts) = (Vec::new(), Vec::new());
+                paths.push(CallPath { parent, region, parameters, values, amounts });
+                (parent, region) = (Some(paths.len() as u32 - 1), regions::instance(number));
+            }
             positions[id] = paths.len() as u32;
-            let parent = (id != ROOT as usize).then(|| positions[node.parent as usize]);
-            let (region, parameters) = variants::resolve(node.region);
             paths.push(CallPath {
                 parent,
                 region,
@@ -322,90 +350,5 @@ impl CallTree {
         self.depth_limit = depth_limit;
         (self.current, self.previous, self.depth, self.anchor_depth, self.grafts) = position;
         self.take_call_paths()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const A: RegionId = RegionId(101);
-    const B: RegionId = RegionId(102);
-    const C: RegionId = RegionId(103);
-
-    fn rows(tree: &mut CallTree) -> Vec<(Option<u32>, RegionId, u64, u64)> {
-        let paths = tree.take_call_paths().into_iter();
-        paths
-            .map(|path| (path.parent, path.region, path.values.visits, path.values.ticks))
-            .collect()
-    }
-
-    #[test]
-    fn a_region_has_one_node_per_caller() {
-        let mut tree = CallTree::new(100, 100);
-        for caller in [A, B, A] {
-            tree.enter(caller);
-            tree.enter(C);
-            tree.leave(1);
-            tree.leave(10);
-        }
-        let root = (None, RegionId::PROGRAM, 0, 0);
-        assert_eq!(
-            rows(&mut tree),
-            [
-                root,
-                (Some(0), A, 2, 20),
-                (Some(1), C, 2, 2),
-                (Some(0), B, 1, 10),
-                (Some(3), C, 1, 1)
-            ]
-        );
-    }
-
-    #[test]
-    fn a_whole_visit_equals_its_two_steps_at_every_depth() {
-        let paths = |visit: fn(&mut CallTree, RegionId, u64)| {
-            let mut tree = CallTree::new(4, 100);
-            tree.begin_graft(&[A]);
-            for ticks in 1..6 {
-                [B, C, B].into_iter().for_each(|region| visit(&mut tree, region, ticks * ticks));
-                tree.enter(A);
-            }
-            tree.take_call_paths()
-        };
-        assert_eq!(paths(CallTree::visit), paths(CallTree::visit_in_two_steps));
-    }
-
-    #[test]
-    fn folding_for_want_of_room_outlasts_a_graft() {
-        let mut tree = CallTree::new(100, 3);
-        tree.enter(A);
-        tree.visit(B, 1);
-        tree.enter(C);
-        tree.enter(A);
-        tree.begin_graft(&[A]);
-        tree.visit(B, 2);
-        tree.end_graft();
-        tree.visit(B, 4);
-        tree.leave(8);
-        tree.leave(16);
-        tree.visit(B, 32);
-        tree.leave(64);
-        let (root, folded) = ((None, RegionId::PROGRAM, 0, 2), (Some(1), COLLAPSE.id(), 3, 16));
-        assert_eq!(rows(&mut tree), [root, (Some(0), A, 1, 66), (Some(1), B, 3, 35), folded]);
-    }
-
-    #[test]
-    fn grafted_time_reaches_every_ancestor_without_visits() {
-        let mut tree = CallTree::new(100, 100);
-        tree.begin_graft(&[A, B]);
-        tree.enter(C);
-        tree.leave(7);
-        tree.end_graft();
-        let root = (None, RegionId::PROGRAM, 0, 7);
-        assert_eq!(
-            rows(&mut tree),
-            [root, (Some(0), A, 0, 7), (Some(1), B, 0, 7), (Some(2), C, 1, 7)]
-        );
     }
 }
