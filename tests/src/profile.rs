@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cubex::{Definitions, Region};
+use cubex::{Definitions, ParameterValue, Region};
 
 use crate::judge;
 
@@ -69,6 +69,23 @@ impl Profile {
         &self.definitions.regions[self.definitions.call_nodes[node].region]
     }
 
+    /// Such as `n:1,colour:red`, or `none`.
+    pub fn parameters(&self, node: usize) -> String {
+        let all = self.definitions.call_nodes[node].parameters.iter().map(|it| match &it.value {
+            ParameterValue::Number(number) => format!("{}:{number}", it.key),
+            ParameterValue::Text(text) => format!("{}:{text}", it.key),
+        });
+        all.reduce(|all, next| format!("{all},{next}")).unwrap_or("none".into())
+    }
+
+    /// The region that a visit of `node` is in the trace: for an instance, its dynamic region.
+    pub fn traced_region(&self, node: usize) -> &Region {
+        let parent = self.definitions.call_nodes[node].parent;
+        self.region(
+            parent.filter(|_| self.region(node).name.starts_with("instance=")).unwrap_or(node),
+        )
+    }
+
     /// Such as `MPI Rank 1/OMP thread 2`.
     pub fn location_name(&self, location: usize) -> String {
         let location = &self.definitions.locations[location];
@@ -116,7 +133,16 @@ impl Profile {
         ensure!(own >= -ROUNDING, "its exclusive time is negative: {own} s");
         if visits == 0.0 {
             let is_piece = self.value("interruptions", node, location) != 0.0;
-            ensure!(own <= ROUNDING || is_piece, "it has {own} s of its own but no visit");
+            // A parameter that comes late leaves the time before it behind.
+            let nodes = &self.definitions.call_nodes;
+            let place = |node: &cubex::CallNode| (node.parent, node.region);
+            let is_split = || {
+                nodes.iter().any(|it| place(it) == place(&nodes[node]) && !it.parameters.is_empty())
+            };
+            ensure!(
+                own <= ROUNDING || is_piece || is_split(),
+                "it has {own} s of its own but no visit"
+            );
         } else {
             // The visits that are folded into this node overlap.
             let successive = if self.region(node).name == "COLLAPSE" { 1.0 } else { visits };

@@ -256,6 +256,8 @@ impl Trace {
                 let mut add = |what, count| *in_trace.entry(key(&name, what)).or_default() += count;
                 if event.kind == "ENTER" {
                     add(visits_of(event.region()), event.visits());
+                } else if event.fields == "Mode: OFF" {
+                    add(visits_of("MEASUREMENT OFF"), 1);
                 }
                 let bytes = BYTE_METRICS.into_iter().zip(event.bytes(reads.contains(&operation)));
                 bytes.filter(|&(_, count)| count != 0).for_each(|(what, count)| add(what, count));
@@ -264,7 +266,7 @@ impl Trace {
         for location in profile.locations() {
             let name = profile.location_name(location);
             for node in profile.nodes().skip(1) {
-                let visits = ("visits", visits_of(&profile.region(node).name));
+                let visits = ("visits", visits_of(&profile.traced_region(node).name));
                 for (metric, what) in BYTE_METRICS
                     .map(|it| (it, it))
                     .into_iter()

@@ -9,11 +9,15 @@ use cubex::Region;
 /// Inclusive time, for a program that tells how long it slept or waited.
 const MILLISECONDS: &str = "ms";
 
+/// Tells the call paths of one region apart: `n:1,colour:red`, or `none`.
+const PARAMETERS: &str = "parameters";
+
 /// Metrics that a line may state.
 const COUNTS: &[&str] = &[
     "visits",
     MILLISECONDS,
     "interruptions",
+    "items",
     "acc_bytes_uploaded",
     "acc_bytes_downloaded",
     "acc_bytes_allocated",
@@ -58,7 +62,9 @@ impl Expected {
         let mut properties = Vec::new();
         while let Some((rest, word)) = name.rsplit_once(' ')
             && let Some((key, value)) = word.split_once('=')
-            && (COUNTS.contains(&key) || FACTS.iter().any(|(fact, _)| *fact == key))
+            && (COUNTS.contains(&key)
+                || key == PARAMETERS
+                || FACTS.iter().any(|(fact, _)| *fact == key))
         {
             // `_` stands for a space, as in `role=other_collective`.
             let value = if key == "role" { value.replace('_', " ") } else { value.to_owned() };
@@ -174,7 +180,12 @@ impl<'a> View<'a> {
     fn check_children(&self, node: usize, expected: &Expected) -> Result<()> {
         let mut unclaimed = self.children(node);
         for child in &expected.children {
-            let found = unclaimed.iter().position(|&node| child.names(self.profile.region(node)));
+            let found = unclaimed.iter().position(|&node| {
+                child.names(self.profile.region(node))
+                    && child
+                        .property(PARAMETERS)
+                        .is_none_or(|it| it == self.profile.parameters(node))
+            });
             let node = unclaimed.remove(found.with_context(|| format!("no '{}'", child.name))?);
             child
                 .check(self.profile.region(node), |metric| self.count(metric, node))
@@ -216,6 +227,9 @@ impl<'a> View<'a> {
         }
         if let Some(number) = region.first_line {
             line += &format!(" file={} line={number}", region.file);
+        }
+        if !self.profile.definitions.call_nodes[node].parameters.is_empty() {
+            line += &format!(" {PARAMETERS}={}", self.profile.parameters(node));
         }
         if region.is_throttled() {
             line += " throttled=yes";

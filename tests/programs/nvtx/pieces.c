@@ -3,7 +3,7 @@
 //@ scorep-flags: --cuda
 //@ env: SCOREP_CUDA_ENABLE=no
 //@ levels: O0 O2
-//@ stderr: shown in pieces: 'late'$
+//@ stderr: shown in pieces: 'early', 'late'$
 //@ stderr: still open at the end.*: 'forgotten'$
 //@ stderr: an NVTX pop had no push
 //@ tree:

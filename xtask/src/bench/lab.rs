@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -36,11 +36,15 @@ pub enum Tool {
 impl Tool {
     /// The start of a command that builds for this tool.
     pub fn compiler(&self, name: &str) -> Command {
+        self.compiler_with(&[], name)
+    }
+
+    fn compiler_with(&self, scorep_flags: &[&str], name: &str) -> Command {
         match self {
             Self::Plain | Self::Uftrace => process::isolated(name),
             Self::Ours(scorep) | Self::Peer(scorep) => {
                 let mut command = process::isolated(scorep);
-                command.arg(name);
+                command.args(scorep_flags).arg(name);
                 command
             }
         }
@@ -87,19 +91,25 @@ impl Lab {
         source: &str,
         flags: &[&str],
     ) -> Result<Vec<Program>> {
-        let source = checkout::root().join("tests/benchmarks").join(source);
-        self.tools.iter().map(|tool| self.build_for(tool, compiler, &source, flags)).collect()
+        let build = |tool: &Tool| self.build_for(tool, tool.compiler(compiler), source, flags);
+        self.tools.iter().map(build).collect()
+    }
+
+    /// Builds a C source with the user API.
+    pub fn build_marked(&self, source: &str, flags: &[&str]) -> Result<Vec<Program>> {
+        let compiler = |tool: &Tool| tool.compiler_with(&["--user"], self.compiler.c);
+        self.tools.iter().map(|tool| self.build_for(tool, compiler(tool), source, flags)).collect()
     }
 
     fn build_for(
         &self,
         tool: &Tool,
-        compiler: &str,
-        source: &Path,
+        mut command: Command,
+        source: &str,
         flags: &[&str],
     ) -> Result<Program> {
         let executable = self.directory.join(tool.name());
-        let mut command = tool.compiler(compiler);
+        let source = checkout::root().join("tests/benchmarks").join(source);
         // Without the alignment, where a hot loop happens to land outweighs a probe.
         command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]).args(flags);
         command.args((*tool == Tool::Uftrace).then_some("-pg"));

@@ -11,6 +11,7 @@ mod report;
 mod start_up;
 mod switched_off;
 mod trace;
+mod user_region;
 mod visit;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ type Benchmark = fn(&Lab) -> Result<Vec<Figure>>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("visit", visit::measure),
+    ("user-region", user_region::measure),
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),

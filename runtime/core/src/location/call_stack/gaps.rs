@@ -6,11 +6,11 @@ use otf2::MeasurementMode;
 use scorep_model::RegionId;
 
 use super::{CallStack, Frame, FrameKind};
+use crate::Record;
 use crate::location::call_tree::CallTree;
 use crate::location::site_cache::SiteCache;
 use crate::regions::{self, MEASUREMENT_OFF};
 use crate::trace::{self, Bookmark, Tracer};
-use crate::Record;
 
 /// The program may never check a point, so the oldest are forgotten.
 const MAX_REWIND_POINTS: usize = 256;

@@ -1,4 +1,3 @@
-
 use super::*;
 
 const A: RegionId = RegionId(101);

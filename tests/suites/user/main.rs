@@ -1,0 +1,190 @@
+//! The user API where a run needs more than `tests/programs` offers.
+
+use std::path::PathBuf;
+
+use scorep_tests::profile::Profile;
+use scorep_tests::project::{Project, assert_has, assert_lacks, fail, succeed};
+use scorep_tests::trace::Trace;
+use scorep_tests::tree::View;
+use xtask::mpi::LAUNCH_ANYWHERE;
+
+struct Run {
+    stdout: String,
+    stderr: String,
+    directory: PathBuf,
+}
+
+impl Run {
+    /// `line` may start with settings.
+    fn of(project: &Project, line: &str) -> Self {
+        let settings = "SCOREP_ENABLE_TRACING=yes SCOREP_EXPERIMENT_DIRECTORY=results";
+        let mut command = project.command(&format!("timeout 90 env {settings} {line}"));
+        let (stdout, stderr) = succeed(command.envs(LAUNCH_ANYWHERE));
+        Self { stdout, stderr, directory: project.path("results") }
+    }
+
+    /// What `scorep-recover` makes of a run that dies.
+    fn recovered(project: &Project, line: &str) -> Self {
+        Self::of(project, &format!("sh -c 'ulimit -c 0; env {line}; scorep-recover results'"))
+    }
+
+    fn profile(&self) -> Profile {
+        Profile::load(&self.directory.join("profile.cubex")).unwrap()
+    }
+
+    fn trace(&self) -> Trace {
+        Trace::read(&self.directory.join("traces.otf2")).unwrap()
+    }
+
+    fn assert_tree(&self, tree: &str) {
+        View::new(&self.profile(), "", &[]).unwrap().check(tree).unwrap();
+    }
+}
+
+fn scenes() -> Project {
+    let project = Project::new();
+    project.write("scenes.c", include_str!("scenes.c"));
+    project.build("scorep --user --nocompiler gcc -O2 scenes.c -o scenes");
+    project
+}
+
+#[test]
+fn fortran_has_every_macro_in_both_forms() {
+    let project = Project::new();
+    for (compiler, source) in [
+        ("gfortran -Wall -Wextra -pedantic -std=f2008", "fixed.F"),
+        ("gfortran -Wall -Wextra -pedantic -fsecond-underscore", "free.F90"),
+        ("flang-22 -pedantic", "fixed.F"),
+        ("flang-22 -pedantic", "free.F90"),
+    ] {
+        project.write(source, include_str!("everything.F"));
+        project.build(&format!("scorep {compiler} -c {source} -o plain.o"));
+        assert_lacks(&project.run("nm plain.o"), "scorep_f_");
+        project.build(&format!("scorep --user --nocompiler {compiler} {source} -o everything"));
+        let run = Run::of(&project, "./everything");
+        assert_eq!(run.stdout, "T\n");
+        assert_lacks(&run.stderr, "warning");
+        run.assert_tree(
+            "solve visits=3 role=loop\n  step visits=2 parameters=n:-7,how:fast items=3\n\
+             MEASUREMENT OFF visits=1",
+        );
+        let trace = run.trace();
+        trace.compare(&run.profile()).unwrap();
+        assert_has(&trace.text, "Size: 3, Periodicity: TRUE");
+        assert_has(&trace.text, "Coordinate: (2)");
+        assert_has(&trace.text, "Type: USER, Mode: ABSOLUTE_POINT, Value Type: DOUBLE");
+        assert_has(&trace.of_kind("METRIC").next().unwrap().fields, "DOUBLE; 1.5");
+        assert_has(&trace.of_kind("PARAMETER_INT64").next().unwrap().fields, "Value: -7");
+        assert_has(&trace.of_kind("PARAMETER_STRING").next().unwrap().fields, "Value: \"fast\"");
+    }
+}
+
+#[test]
+fn a_rewind_discards_events_also_over_several_chunks() {
+    let project = scenes();
+    for visits in [3, 200_000] {
+        let run = Run::of(&project, &format!("./scenes rewinds {visits}"));
+        assert_lacks(&run.stderr, "warning");
+        run.assert_tree(&format!("kept visits=1\ndiscarded visits={visits}\nbegun visits=1"));
+        let events = run.trace().events;
+        let events: Vec<_> =
+            events.iter().map(|it| format!("{} {}", it.kind, it.region())).collect();
+        let expected = "ENTER kept,LEAVE kept,MEASUREMENT_ON_OFF ,MEASUREMENT_ON_OFF ,\
+                        ENTER begun,LEAVE begun";
+        assert_eq!(events[1..events.len() - 1].join(","), expected);
+    }
+    let run = Run::of(&project, "./scenes rewinds 3500000");
+    assert_has(&run.stderr, "did not fit in memory: 'inner'");
+
+    let run = Run::recovered(&project, "./scenes rewinds 60000 dies");
+    assert_eq!(run.trace().of_kind("ENTER").count(), 60_001);
+}
+
+#[test]
+fn a_file_selects_visits() {
+    let project = scenes();
+    let selection = "\u{feff}time step 1, 4:5\r\nabsent\r\n";
+    project.write("visits", selection);
+    let tree = "time step visits=1 parameters=i:1\n  inside visits=1\n\
+                time step visits=1 parameters=i:4\n  inside visits=1\n\
+                time step visits=1 parameters=i:5\n  inside visits=1\n\
+                MEASUREMENT OFF visits=4";
+    let line = "SCOREP_SELECTIVE_CONFIG_FILE=visits ./scenes steps";
+    let run = Run::of(&project, line);
+    run.assert_tree(tree);
+    run.trace().compare(&run.profile()).unwrap();
+    assert_has(&run.stderr, "never met: 'absent'");
+    assert_eq!(project.read("results/scorep.selective"), selection);
+    Run::recovered(&project, &format!("{line} dies")).assert_tree(tree);
+
+    project.write("visits", "time step 1\ninside 5:2\n");
+    let message = fail(&mut project.command(&format!("env {line}")));
+    assert_has(&message, "visits:2: cannot tell which visits to record\n  cause: '5:2'");
+}
+
+#[test]
+fn calls_in_the_manner_of_the_bindings_make_one_region() {
+    let project = scenes();
+    let check = |run: Run| {
+        run.assert_tree(
+            "m:f visits=1 paradigm=user:m parameters=a:0\n  m:f visits=1 parameters=b:1\n    ...",
+        );
+        let trace = run.trace();
+        assert_eq!(trace.of_kind("ENTER").count(), 3000);
+        assert_eq!(trace.text.matches("Name: \"m:f\"").count(), 1);
+        assert_has(&trace.text, "Type: REGIONS");
+    };
+    check(Run::of(&project, "./scenes binding"));
+    check(Run::recovered(&project, "./scenes binding dies"));
+}
+
+#[test]
+fn endless_parameter_values_share_a_call_path() {
+    let project = scenes();
+    let run = Run::of(&project, "./scenes endless-values");
+    assert_has(&run.stderr, "shows the further ones together: 'valued'");
+    let profile = run.profile();
+    assert_eq!((profile.nodes().len(), profile.total("visits", "valued")), (10_002, 10_005.0));
+}
+
+#[test]
+fn ranks_share_a_topology() {
+    let project = Project::new();
+    project.write("grid.c", include_str!("grid.c"));
+    project.build("scorep --user mpicc.mpich -fopenmp grid.c -o grid");
+    let run = Run::of(&project, "mpirun.mpich -n 2 ./grid");
+    assert_has(&run.stderr, "do not fit their topology are left out: 'mesh <&>'\n");
+    assert_eq!(run.stderr.matches("and end there: 'forgotten'\n").count(), 1, "{}", run.stderr);
+    let profile = Profile::read(&run.directory.join("profile.cubex")).unwrap();
+    let [_, mesh] = &profile.definitions.topologies[..] else { panic!("not two topologies") };
+    let shape: Vec<_> =
+        mesh.dimensions.iter().map(|it| (&*it.name, it.size, it.periodic)).collect();
+    assert_eq!((&*mesh.name, &shape[..]), ("mesh <&>", &[("x", 2, true), ("y", 3, false)][..]));
+    let places = mesh.coordinates.iter().map(|it| (it.location, it.position.clone()));
+    assert!(places.eq([(0, vec![1, 0]), (1, vec![1, 2]), (2, vec![0, 0]), (3, vec![0, 2])]));
+    let text = run.trace().text;
+    assert_has(&text, "Rank: 3 (\"OMP thread 1\" <4294967297>), Coordinates: (0, 2)");
+    assert_has(&text, "Rank: 0 (\"Master thread\" <0>), Coordinates: (1, 0)");
+}
+
+#[test]
+fn the_example_of_the_manual_gives_its_tree() {
+    let page = include_str!("../../../docs/user-api.md");
+    let block = |language: &str| {
+        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
+    };
+    let project = Project::new();
+    project.write("heat.c", block("c"));
+    let [build, start] = block("sh").lines().collect::<Vec<_>>()[..] else { panic!() };
+    project.build(build);
+    Run::of(&project, start).assert_tree(block("text"));
+
+    let ask = |question| project.run(&format!("scorep-config --user --for=gcc {question}"));
+    let (compile, link) = (ask("--cflags"), ask("--ldflags") + " " + &ask("--libs"));
+    project.build(&format!("gcc {compile} heat.c {link} -o heat"));
+    Run::of(&project, start).assert_tree(block("text"));
+
+    for compiler in ["gcc -E heat.c", "gcc -MM heat.c", "g++ -fsyntax-only -x c++ heat.c"] {
+        assert_lacks(&project.run(&format!("scorep {compiler}")), "SCOREP_User_");
+    }
+}

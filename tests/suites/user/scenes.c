@@ -1,0 +1,68 @@
+// The first argument names a scene.
+#include <scorep/SCOREP_User.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BEGIN(name) SCOREP_USER_REGION_BY_NAME_BEGIN(name, SCOREP_USER_REGION_TYPE_COMMON)
+#define END(name) SCOREP_USER_REGION_BY_NAME_END(name)
+
+static void visit(const char *name, long times) {
+    while (times--) {
+        BEGIN(name) END(name)
+    }
+}
+
+// Discards so many visits, and with them the end of one region and the start of another.
+static void rewinds(long visits, int dies) {
+    SCOREP_USER_REWIND_DEFINE(outer)
+    SCOREP_USER_REWIND_DEFINE(inner)
+    SCOREP_USER_REWIND_POINT(outer, "outer")
+    BEGIN("kept")
+    SCOREP_USER_REWIND_POINT(inner, "inner")
+    END("kept")
+    visit("discarded", visits);
+    if (dies) abort();
+    BEGIN("begun")
+    SCOREP_USER_REWIND_CHECK(inner, 1)
+    END("begun")
+    SCOREP_USER_REWIND_CHECK(outer, 0)
+}
+
+static void steps(void) {
+    for (int i = 0; i < 10; i++) {
+        BEGIN("time step")
+        SCOREP_USER_PARAMETER_INT64("i", i)
+        visit("inside", 1);
+        END("time step")
+        visit("between", 1);
+    }
+}
+
+// Calls as the language bindings make them: fresh handles, deep nesting, one parameter handle.
+static void binding(int depth) {
+    static SCOREP_User_ParameterHandle shared = SCOREP_USER_INVALID_PARAMETER;
+    SCOREP_User_RegionHandle handle = SCOREP_USER_INVALID_REGION;
+    SCOREP_User_RegionInit(&handle, NULL, NULL, "m:f", SCOREP_USER_REGION_TYPE_FUNCTION, "m.py", 3);
+    SCOREP_User_RegionSetGroup(handle, "m");
+    SCOREP_User_RegionEnter(handle);
+    if (depth < 2) SCOREP_User_ParameterInt64(&shared, depth ? "b" : "a", depth);
+    if (depth < 2999) binding(depth + 1);
+    SCOREP_User_RegionEnd(handle);
+}
+
+static void endless_values(void) {
+    for (int i = 0; i < 10005; i++) {
+        BEGIN("valued")
+        SCOREP_USER_PARAMETER_INT64("i", i)
+        END("valued")
+    }
+}
+
+int main(int argc, char **argv) {
+    int dies = !strcmp(argv[argc - 1], "dies");
+    if (!strcmp(argv[1], "rewinds")) rewinds(atol(argv[2]), dies);
+    if (!strcmp(argv[1], "steps")) steps();
+    if (!strcmp(argv[1], "binding")) binding(0);
+    if (!strcmp(argv[1], "endless-values")) endless_values();
+    if (dies) abort();
+}
