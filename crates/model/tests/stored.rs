@@ -116,6 +116,22 @@ fn reads_version_1() {
 }
 
 #[test]
+fn reads_the_labels_of_version_2() {
+    let mut part = sample();
+    part.labels.groups.insert(RegionId(1), "module".into());
+    part.labels.topologies.push(Topology {
+        name: "ring".into(),
+        dimensions: vec![Dimension { name: "x".into(), size: 3, is_periodic: true }],
+        places: [(ThreadKind::Main, vec![2])].into(),
+    });
+    assert_eq!(Part::read_from(&to_bytes(&part)[..]).unwrap(), part);
+    assert_eq!(Part::read_from(&include_bytes!("version-2.part")[..]).unwrap(), part);
+
+    part.labels.topologies[0].dimensions[0].size = 2;
+    assert!(error(&to_bytes(&part)).contains("outside the topology 'ring'"));
+}
+
+#[test]
 fn reads_a_checkpoint_of_version_1() {
     let calls = vec![OpenCall { depth: 0, region: RegionId(1), since: 0.5 }];
     let checkpoint = Checkpoint {

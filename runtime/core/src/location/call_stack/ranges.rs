@@ -18,10 +18,27 @@ impl CallStack {
         ranges.any(|frame| frame.region == region)
     }
 
+    /// Whether a call from `depth` finds no dead frame, and no range waits for its end.
+    #[inline(always)]
+    pub fn is_undisturbed(&self, depth: usize) -> bool {
+        self.innermost >= depth && self.overdue.is_empty()
+    }
+
+    /// Ends the range if nothing is in its way, or gives `false` and does nothing.
+    #[inline(always)]
+    pub fn end_innermost_range(&mut self, region: RegionId, depth: usize, time: u64) -> bool {
+        let is_wanted = |frame: &Frame| frame.kind == FrameKind::Range && frame.region == region;
+        let is_ready = self.frames.last().is_some_and(is_wanted) && self.is_undisturbed(depth);
+        if is_ready && let Some(frame) = self.take_innermost() {
+            self.close(&frame, time);
+        }
+        is_ready
+    }
+
     /// Begins and ends a range with no event between, or gives `false` and does nothing.
     #[inline(always)]
     pub fn visit_range(&mut self, region: RegionId, depth: usize, start: u64, end: u64) -> bool {
-        if self.innermost < depth || !self.overdue.is_empty() {
+        if !self.is_undisturbed(depth) {
             return false;
         }
         self.pin_all();

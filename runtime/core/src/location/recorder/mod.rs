@@ -165,7 +165,7 @@ impl Recorder {
     fn apply_first(&mut self, mut records: Records) -> Records {
         if let Some(rest) = self
             .apply_whole_call(records.clone())
-            .or_else(|| self.apply_whole_ranges(records.clone()))
+            .or_else(|| self.apply_plain_ranges(records.clone()))
         {
             return rest;
         }

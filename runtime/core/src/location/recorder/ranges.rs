@@ -19,26 +19,82 @@ use crate::session;
 static GRACE_TICKS: LazyLock<u64> = LazyLock::new(|| (100e-6 * session::ticks_per_second()) as u64);
 
 impl Recorder {
-    /// Applies the ranges that hold no other event, if `records` start with one, and gives the
-    /// records after them.
+    /// Applies the begins and ends that need no holding back, if `records` start with one, and
+    /// gives the records after them.
     #[inline(always)]
-    pub(super) fn apply_whole_ranges(&mut self, records: Records) -> Option<Records> {
-        let mut rest = self.apply_whole_range(records)?;
-        while let Some(next) = self.apply_whole_range(rest.clone()) {
-            rest = next;
+    pub(super) fn apply_plain_ranges(&mut self, mut records: Records) -> Option<Records> {
+        let mut rest = None;
+        // So many of the next begins are known to stay where they are.
+        let mut settled = 0;
+        while self.held.is_empty() {
+            let mut after = records.clone();
+            let Some(slot) = after.next_slot().filter(|slot| slot.time <= self.team_end) else {
+                break;
+            };
+            let time = self.time.max(slot.time);
+            match slot.kind() {
+                Kind::BeginRange => {
+                    if let Some(after_end) = self.apply_whole_range(slot, after.clone()) {
+                        (after, settled) = (after_end, 0);
+                    } else {
+                        if settled == 0 {
+                            settled = self.count_settled_begins(records.clone());
+                        }
+                        let depth = self.depth_of(slot.stack);
+                        if settled == 0 || !self.stack.is_undisturbed(depth) {
+                            break;
+                        }
+                        (self.time, settled) = (time, settled - 1);
+                        self.begin_range(slot);
+                    }
+                }
+                Kind::EndRange => {
+                    let depth = self.depth_of(slot.stack);
+                    if !self.stack.end_innermost_range(slot.region(), depth, time) {
+                        break;
+                    }
+                    self.time = time;
+                }
+                _ => break,
+            }
+            records = after;
+            rest = Some(records.clone());
         }
-        Some(rest)
+        rest
+    }
+
+    /// The number of begins that `records` start with, if no return can overtake them; else 0.
+    #[inline(always)]
+    fn count_settled_begins(&mut self, mut records: Records) -> usize {
+        let mut count = 0;
+        while let Some(slot) = records.next_slot() {
+            match slot.kind() {
+                Kind::BeginRange => count += 1,
+                Kind::EndRange | Kind::EnterCall | Kind::Payload => return count,
+                Kind::Entry if self.is_recorded(slot, Probe::Patchable) => return count,
+                _ => break,
+            }
+        }
+        0
     }
 
     #[inline(always)]
-    fn apply_whole_range(&mut self, mut records: Records) -> Option<Records> {
-        let begin = records.next_slot().filter(|slot| slot.kind() == Kind::BeginRange)?;
+    fn begin_range(&mut self, slot: Slot) {
+        self.stack.enter_region(slot.region(), FrameKind::Range, None, self.time);
+        if slot.subject() & DYNAMIC != 0 {
+            self.stack.split(Split::Instance, self.time);
+        }
+    }
+
+    /// Applies a range that holds no other event, and needs no frame.
+    #[inline(always)]
+    fn apply_whole_range(&mut self, begin: Slot, mut records: Records) -> Option<Records> {
         let next = records.next_slot()?;
         let start = self.time.max(begin.time);
         let end = start.max(next.time);
         // A dynamic range differs in the subject.
         let is_whole = next.kind() == Kind::EndRange && next.subject() == begin.subject();
-        if !is_whole || next.stack != begin.stack || end > self.team_end || !self.held.is_empty() {
+        if !is_whole || next.stack != begin.stack || end > self.team_end {
             return None;
         }
         let depth = self.depth_of(begin.stack);
@@ -114,10 +170,7 @@ impl Recorder {
             self.held.pop_front();
             self.advance_to(slot.time);
             if slot.kind() == Kind::BeginRange {
-                self.stack.enter_region(slot.region(), FrameKind::Range, None, self.time);
-                if slot.subject() & DYNAMIC != 0 {
-                    self.stack.split(Split::Instance, self.time);
-                }
+                self.begin_range(slot);
             } else {
                 self.stack.end_range(slot.region(), self.time);
             }
