@@ -44,7 +44,7 @@ impl Run {
 fn scenes() -> Project {
     let project = Project::new();
     project.write("scenes.c", include_str!("scenes.c"));
-    project.build("scorep --user --nocompiler gcc -O2 scenes.c -o scenes");
+    project.build("scorep --user --nocompiler gcc -O2 -pthread scenes.c -o scenes");
     project
 }
 
@@ -98,6 +98,16 @@ fn a_rewind_discards_events_also_over_several_chunks() {
 
     let run = Run::recovered(&project, "./scenes rewinds 60000 dies");
     assert_eq!(run.trace().of_kind("ENTER").count(), 60_001);
+}
+
+#[test]
+fn switching_keeps_the_results_of_busy_threads_consistent() {
+    let project = scenes();
+    let run = Run::of(&project, "./scenes switches");
+    assert_lacks(&run.stderr, "warning");
+    let profile = Profile::read(&run.directory.join("profile.cubex")).unwrap();
+    run.trace().compare(&profile).unwrap();
+    assert!(profile.total("visits", "MEASUREMENT OFF") >= 101.0);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 // The first argument names a scene.
+#include <pthread.h>
 #include <scorep/SCOREP_User.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define BEGIN(name) SCOREP_USER_REGION_BY_NAME_BEGIN(name, SCOREP_USER_REGION_TYPE_COMMON)
 #define END(name) SCOREP_USER_REGION_BY_NAME_END(name)
@@ -58,10 +60,37 @@ static void endless_values(void) {
     }
 }
 
+static void *busy(void *unused) {
+    for (int i = 0; i < 300; i++) {
+        BEGIN("outer")
+        SCOREP_USER_PARAMETER_INT64("half", i % 2)
+        visit("inner", 10);
+        usleep(50);
+        END("outer")
+    }
+    return unused;
+}
+
+// Threads start, work and end while recording is switched.
+static void switches(void) {
+    pthread_t threads[2];
+    pthread_create(&threads[0], NULL, busy, NULL);
+    for (int i = 0; i < 100; i++) {
+        SCOREP_RECORDING_OFF()
+        if (i == 0) pthread_create(&threads[1], NULL, busy, NULL);
+        usleep(50);
+        SCOREP_RECORDING_ON()
+        usleep(50);
+    }
+    SCOREP_RECORDING_OFF()
+    for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
+}
+
 int main(int argc, char **argv) {
     int dies = !strcmp(argv[argc - 1], "dies");
     if (!strcmp(argv[1], "rewinds")) rewinds(atol(argv[2]), dies);
     if (!strcmp(argv[1], "steps")) steps();
+    if (!strcmp(argv[1], "switches")) switches();
     if (!strcmp(argv[1], "binding")) binding(0);
     if (!strcmp(argv[1], "endless-values")) endless_values();
     if (dies) abort();
