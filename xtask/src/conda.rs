@@ -7,6 +7,11 @@ use anyhow::Result;
 
 use crate::{checkout, process};
 
+/// The cause and the remedy, for an error's end.
+pub(crate) const NO_MICROMAMBA: &str = "  cause: there is no micromamba to install with\n  \
+    help: put micromamba on the PATH; it is a single program, see \
+    https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html";
+
 /// The prefix `target/NAME`, into which `packages` are installed unless it holds the file `proof`.
 /// Gives `None` if that takes a `micromamba` that is not there.
 pub(crate) fn environment(name: &str, packages: &[&str], proof: &str) -> Result<Option<PathBuf>> {

@@ -24,10 +24,7 @@ pub const LIB: &str = "targets/x86_64-linux/lib";
 
 /// The prefix of CUDA 12.9, which holds `bin/nvcc`. Installs it under `target/` if need be.
 pub fn toolkit() -> Result<PathBuf> {
-    conda::environment("cuda-12.9", PACKAGES, "bin/nvcc")?.context(
-        "the CUDA tests need nvcc and CUPTI from conda-forge\n  \
-         cause: there is no micromamba to install them with\n  \
-         help: put micromamba on the PATH; it is a single program, see \
-         https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",
-    )
+    conda::environment("cuda-12.9", PACKAGES, "bin/nvcc")?.with_context(|| {
+        format!("the CUDA tests need nvcc and CUPTI from conda-forge\n{}", conda::NO_MICROMAMBA)
+    })
 }

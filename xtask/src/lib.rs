@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bindings;
 pub mod checkout;
 mod conda;
 pub mod cuda;

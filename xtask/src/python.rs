@@ -33,3 +33,26 @@ pub fn interpreter() -> Result<PathBuf> {
     fs::write(&stamp, wanted).with_context(|| format!("cannot write '{}'", stamp.display()))?;
     Ok(python)
 }
+
+/// The folder `target/NAME`, with `packages` but not their dependencies. They are installed, by a
+/// pip that `adjust` has seen, unless that was last done with the same `inputs`.
+pub(crate) fn folder(
+    name: &str,
+    packages: &[&str],
+    inputs: &str,
+    adjust: impl FnOnce(&mut Command),
+) -> Result<PathBuf> {
+    let mut pip = process::isolated(interpreter()?);
+    let _lock = checkout::lock(name)?;
+    let folder = checkout::target().join(name);
+    let (stamp, wanted) = (folder.join("installed.txt"), packages.join(" ") + inputs);
+    if !fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
+        eprintln!("installing into {}: {}", folder.display(), packages.join(" "));
+        pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
+        pip.args(["--no-compile", "--no-deps", "--upgrade", "--target"]).arg(&folder);
+        adjust(pip.args(packages));
+        process::run(&mut pip)?;
+        fs::write(stamp, wanted)?;
+    }
+    Ok(folder)
+}

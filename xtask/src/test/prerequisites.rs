@@ -37,6 +37,7 @@ const DEBIAN: &[Prerequisite] = &[
     ("environment-modules", "test -f /usr/share/modules/init/bash"),
     ("shellcheck", "shellcheck --version"),
     ("python3 python3-venv", "python3 -m ensurepip --version"),
+    ("python3-dev", "python3-config --includes"),
 ];
 
 const RUSTUP: &[Prerequisite] =
@@ -53,6 +54,7 @@ pub fn install_missing() -> Result<()> {
         eprintln!("warning: {}", xtask::mpi::NO_MICROMAMBA);
     }
     xtask::cuda::toolkit()?;
+    xtask::bindings::julia()?;
     xtask::cupti::RELEASES.iter().try_for_each(|release| release.install().map(drop))?;
     install(RUSTUP, "rustup", |components| {
         process::announce(Command::new("rustup").args(["component", "add"]).args(components))

@@ -1,0 +1,37 @@
+//! What the tests of the language bindings run: PyPI's `scorep` package, and Julia.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::install::Installation;
+use crate::{conda, python};
+
+const PYTHON_PACKAGES: &[&str] = &["scorep==4.5.1", "mpi4py==4.1.2", "setuptools==84.2.1"];
+
+/// A folder for `PYTHONPATH`, with the binding built against `installation`. It is built again
+/// when our headers change.
+pub fn python_packages(installation: &Installation) -> Result<PathBuf> {
+    let mut headers = String::new();
+    for entry in WalkDir::new(installation.prefix.join("include")).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() {
+            headers += &std::fs::read_to_string(path)?;
+        }
+    }
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let commands = [installation.prefix.join("bin")];
+    let path = std::env::join_paths(commands.into_iter().chain(std::env::split_paths(&inherited)))?;
+    python::folder("python-binding", PYTHON_PACKAGES, &headers, |pip| {
+        // pip would keep the wheel of an earlier build.
+        pip.arg("--no-cache-dir").env("PATH", path);
+    })
+}
+
+/// The prefix that holds `bin/julia`. Installs it under `target/` if need be.
+pub fn julia() -> Result<PathBuf> {
+    conda::environment("julia-1.12", &["julia=1.12"], "bin/julia")?.with_context(|| {
+        format!("the Julia tests need Julia from conda-forge\n{}", conda::NO_MICROMAMBA)
+    })
+}
