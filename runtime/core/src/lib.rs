@@ -53,7 +53,7 @@ pub use locks::LockModel;
 pub use memo::Memo;
 pub use messages::{remark, warn};
 pub use offspring::Offspring;
-pub use range::{CallerStack, NOT_OPEN, RangeOwner};
+pub use range::{CallerStack, NOT_OPEN, RangeOwner, excuse_open_ranges};
 pub use regions::StaticRegion;
 pub use session::{is_measured_process, is_running, selective, settings, start};
 pub use snapshot::before_results;

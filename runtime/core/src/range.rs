@@ -1,5 +1,7 @@
 //! Ranges: regions that the program may open in one function and close in another.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use scorep_model::RegionId;
 
 use crate::containment::is_inside;
@@ -70,6 +72,13 @@ impl Thread {
     }
 }
 
+static MAY_STAY_OPEN: AtomicBool = AtomicBool::new(false);
+
+/// For a program that ends the measurement before its own end, and so within its regions.
+pub fn excuse_open_ranges() {
+    MAY_STAY_OPEN.store(true, Relaxed);
+}
+
 /// What keeps a range from being shown as the program made it.
 #[derive(Clone, Copy)]
 pub(crate) enum Flaw {
@@ -88,6 +97,7 @@ impl Flaw {
             Self::EndsLate => {
                 "regions that were closed inside a parallel region or library call last to its end"
             }
+            Self::NeverEnds if MAY_STAY_OPEN.load(Relaxed) => return,
             Self::NeverEnds => {
                 "regions were still open at the end of their thread or parallel region, and end there"
             }

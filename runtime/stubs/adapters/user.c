@@ -37,7 +37,7 @@ void scorep_user_set_coordinates(Topology topology, uint32_t count, const int32_
 void scorep_user_switch_recording(bool on, void *caller_stack);
 bool scorep_user_is_recording(void);
 const char *scorep_user_experiment_directory(void);
-void scorep_user_finish(void);
+void scorep_user_finish(bool is_early);
 
 #define CALLER __builtin_dwarf_cfa()
 #define UNUSED __attribute__((unused))
@@ -157,8 +157,9 @@ bool SCOREP_User_RecordingEnabled(void) { return scorep_user_is_recording(); }
 
 /* No header declares these three. The Python binding calls them. */
 const char *SCOREP_GetExperimentDirName(void) { return scorep_user_experiment_directory(); }
-void SCOREP_FinalizeMeasurement(void) { scorep_user_finish(); }
-void SCOREP_RegisterExitHandler(void) { atexit(scorep_user_finish); }
+void SCOREP_FinalizeMeasurement(void) { scorep_user_finish(true); }
+static void finish_at_exit(void) { scorep_user_finish(false); }
+void SCOREP_RegisterExitHandler(void) { atexit(finish_at_exit); }
 
 /* Fortran. Handles have 8 bytes and start as -1, and the lengths of strings come last. */
 

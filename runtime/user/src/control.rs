@@ -36,7 +36,10 @@ extern "C" fn scorep_user_experiment_directory() -> *const c_char {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn scorep_user_finish() {
+extern "C" fn scorep_user_finish(is_early: bool) {
+    if is_early {
+        scorep_core::excuse_open_ranges();
+    }
     scorep_user_experiment_directory();
     scorep_core::finish_process();
 }

@@ -39,6 +39,15 @@ fn the_manuals_example_is_measured_on_every_thread() {
 }
 
 #[test]
+fn a_script_can_end_the_measurement_early() {
+    let project = Project::new();
+    let script = "import scorep.user\ndef f(): pass\nf()\nscorep.user.force_finalize()\nf()\n";
+    project.write("early.py", script);
+    assert_no_warning(&succeed(&mut python(&project, "PYTHON -m scorep early.py")).1);
+    results(&project, &["__main__:f visits=1"]);
+}
+
+#[test]
 fn mpi4py_finds_its_library_and_is_measured() {
     for (mpi, library) in MPIS {
         let project = project_with(&["python/ranks.py"]);
