@@ -5,14 +5,19 @@ use std::ops::Range;
 
 use cubex::MetricKind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scorep_model::{Metric, ValueType};
+use scorep_model::{Location, Metric, MetricId, Number, ValueType};
 use serde::{Deserialize, Serialize};
 
 use crate::call_tree::Rows;
 use crate::reduce::Numbering;
 use crate::values::Cell;
 
-const KIND: MetricKind = MetricKind::Exclusive;
+fn kind(metric: &Metric) -> MetricKind {
+    match metric.value_type {
+        ValueType::Inclusive(_) => MetricKind::Inclusive,
+        _ => MetricKind::Exclusive,
+    }
+}
 
 /// Equal for the metrics that are one in the profile.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,9 +52,36 @@ impl OwnAmounts {
         });
     }
 
-    pub fn add(&mut self, metric: &Metric, rows: Rows, column: usize, bits: u64) {
+    /// `rows` are those of the location's call paths.
+    pub fn add_location(
+        &mut self,
+        metrics: &[Metric],
+        tree: &Location,
+        rows: &[Rows],
+        column: usize,
+    ) {
+        // Children come first here, so a call path has their sums when its turn comes.
+        let mut of_children: FxHashMap<usize, Vec<(MetricId, u64)>> = FxHashMap::default();
+        for (index, (path, &rows)) in tree.call_paths.iter().zip(rows).enumerate().rev() {
+            let below = of_children.remove(&index).unwrap_or_default();
+            for &(id, bits) in path.amounts.iter().chain(&below) {
+                let metric = &metrics[id.0 as usize];
+                self.add(metric, rows, column, bits);
+                if let Some(parent) = path.parent.filter(|_| kind(metric) == MetricKind::Inclusive)
+                {
+                    let sums = of_children.entry(parent as usize).or_default();
+                    match sums.iter_mut().find(|(known, _)| *known == id) {
+                        Some((_, sum)) => *sum = metric.value_type.combine(*sum, bits),
+                        None => sums.push((id, bits)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, metric: &Metric, rows: Rows, column: usize, bits: u64) {
         let cells = self.bits.entry(Identity::of(metric)).or_default();
-        let sum = cells.entry((rows.position(KIND), column)).or_default();
+        let sum = cells.entry((rows.position(kind(metric)), column)).or_default();
         *sum = metric.value_type.combine(*sum, bits);
     }
 
@@ -94,16 +126,16 @@ impl JobMetrics {
             let stem = metric.name.replace(is_odd, "_");
             let mut names = [stem.clone()].into_iter().chain((2..).map(|n| format!("{stem}_{n}")));
             let unique_name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-            let value_type = match metric.value_type {
-                ValueType::Count => cubex::ValueType::Uint64,
-                ValueType::SignedCount => cubex::ValueType::Int64,
-                ValueType::Real => cubex::ValueType::Double,
-                ValueType::Peak => cubex::ValueType::MaxDouble,
+            let value_type = match metric.value_type.number() {
+                _ if metric.value_type == ValueType::Peak => cubex::ValueType::MaxDouble,
+                Number::Unsigned => cubex::ValueType::Uint64,
+                Number::Signed => cubex::ValueType::Int64,
+                Number::Real => cubex::ValueType::Double,
             };
             metrics.push(cubex::Metric {
                 display_name: metric.name.clone(),
                 description: metric.description.clone(),
-                ..cubex::Metric::new(&unique_name, KIND, value_type, &metric.unit)
+                ..cubex::Metric::new(&unique_name, kind(metric), value_type, &metric.unit)
             });
         }
     }

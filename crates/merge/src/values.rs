@@ -93,10 +93,8 @@ impl OwnValues {
             self.ticks_per_second.push(ticks_per_second);
             for (path, &rows) in location.call_paths.iter().zip(rows) {
                 self.entries.push(Entry { rows, column, values: path.values });
-                for &(id, bits) in &path.amounts {
-                    self.amounts.add(&part.metrics[id.0 as usize], rows, column, bits);
-                }
             }
+            self.amounts.add_location(&part.metrics, location, rows, column);
         }
     }
 

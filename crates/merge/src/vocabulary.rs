@@ -18,6 +18,7 @@ pub fn thread_name(kind: &ThreadKind) -> String {
             format!("OMP thread {}", numbers.join(":"))
         }
         ThreadKind::Pthread(number) => format!("Pthread thread {number}"),
+        ThreadKind::Metrics => "Metrics".into(),
         ThreadKind::Stream(name) => format!("CUDA[{}:{}]", name.device, name.stream),
     }
 }

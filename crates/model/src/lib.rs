@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod checkpoint;
+mod counter;
 mod labels;
 mod metric;
 mod part;
@@ -17,6 +18,7 @@ mod transport;
 mod validate;
 
 pub use checkpoint::{Checkpoint, Ending, EventTail, OpenCall, Position};
+pub use counter::{Counter, CounterSet, Mode, Number, Origin, Scope, Span, Timing};
 pub use labels::{Dimension, Labels, Topology};
 pub use metric::{Metric, MetricId, ValueType};
 pub use part::{

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Number;
+
 /// An index into [`crate::Part::metrics`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MetricId(pub u32);
@@ -28,14 +30,29 @@ pub enum ValueType {
     Real,
     /// An `f64` of which the largest is kept.
     Peak,
+    /// Adds up. A part holds each call path's own share, and the profile includes its children's.
+    Inclusive(Number),
 }
 
 impl ValueType {
+    pub fn number(self) -> Number {
+        match self {
+            Self::Count => Number::Unsigned,
+            Self::SignedCount => Number::Signed,
+            Self::Real | Self::Peak => Number::Real,
+            Self::Inclusive(number) => number,
+        }
+    }
+
     pub fn combine(self, one: u64, other: u64) -> u64 {
         match self {
-            Self::Count => one.saturating_add(other),
-            Self::SignedCount => (one as i64).saturating_add(other as i64) as u64,
-            Self::Real => (f64::from_bits(one) + f64::from_bits(other)).to_bits(),
+            Self::Count | Self::Inclusive(Number::Unsigned) => one.saturating_add(other),
+            Self::SignedCount | Self::Inclusive(Number::Signed) => {
+                (one as i64).saturating_add(other as i64) as u64
+            }
+            Self::Real | Self::Inclusive(Number::Real) => {
+                (f64::from_bits(one) + f64::from_bits(other)).to_bits()
+            }
             Self::Peak => f64::from_bits(one).max(f64::from_bits(other)).to_bits(),
         }
     }

@@ -65,6 +65,8 @@ pub enum ThreadKind {
     /// Numbered from 1 in the order of their first events.
     Pthread(u32),
     Stream(StreamName),
+    /// Holds the values that plug-ins measure at times of their own. Only a trace has it.
+    Metrics,
 }
 
 /// A CUDA stream, by the numbers that CUPTI gives.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Metric, Paradigm, Ranks, ThreadKind};
+use crate::{CounterSet, Metric, Paradigm, Ranks, ThreadKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
@@ -93,6 +93,7 @@ pub enum Definition {
     DeviceWindow(Vec<u32>),
     /// A metric whose values the program gives.
     Gauge(Metric),
+    Counters(CounterSet),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

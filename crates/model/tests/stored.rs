@@ -131,6 +131,23 @@ fn reads_the_labels_of_version_2() {
     assert!(error(&to_bytes(&part)).contains("outside the topology 'ring'"));
 }
 
+/// Counters are further variants, and so need no version of their own.
+#[test]
+fn reads_counters() {
+    let mut part = sample();
+    let counter = Counter::total(Origin::Papi, "PAPI_TOT_INS", "Instructions");
+    part.metrics.push(counter.in_profile());
+    let trace = part.trace.as_mut().unwrap();
+    trace.locations.push(TracedLocation { index: 1, kind: ThreadKind::Metrics, events: 2 });
+    trace.definitions.push(Definition::Counters(CounterSet {
+        members: vec![Counter { mode: Mode::Absolute(Span::UntilNext), ..counter }],
+        timing: Timing::AnyTime,
+        scope: Scope::Host,
+        recorder: Some(1),
+    }));
+    assert_eq!(Part::read_from(std::fs::File::open("tests/counters.part").unwrap()).unwrap(), part);
+}
+
 #[test]
 fn reads_a_checkpoint_of_version_1() {
     let calls = vec![OpenCall { depth: 0, region: RegionId(1), since: 0.5 }];

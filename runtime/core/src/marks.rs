@@ -116,11 +116,7 @@ impl Gauge {
     }
 
     pub(crate) fn value(self, bits: u64) -> MetricValue {
-        match self.value_type() {
-            ValueType::Count => MetricValue::U64(bits),
-            ValueType::SignedCount => MetricValue::I64(bits as i64),
-            ValueType::Real | ValueType::Peak => MetricValue::F64(f64::from_bits(bits)),
-        }
+        metrics::in_trace(self.value_type().number(), bits)
     }
 }
 

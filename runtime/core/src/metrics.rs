@@ -2,7 +2,8 @@
 
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use scorep_model::{Metric, MetricId, ValueType};
+use otf2::MetricValue;
+use scorep_model::{Metric, MetricId, Number, ValueType};
 
 use crate::interner::Interner;
 use crate::{Event, contain, lock};
@@ -38,6 +39,14 @@ pub fn define(metric: Metric) -> MetricHandle {
 
 pub(crate) fn all() -> Vec<Metric> {
     lock(&TABLE).items.clone()
+}
+
+pub(crate) fn in_trace(number: Number, bits: u64) -> MetricValue {
+    match number {
+        Number::Unsigned => MetricValue::U64(bits),
+        Number::Signed => MetricValue::I64(bits as i64),
+        Number::Real => MetricValue::F64(f64::from_bits(bits)),
+    }
 }
 
 /// A metric that an adapter knows at compile time, and that is defined on first use.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use scorep_core::marks::{Gauge, Mark};
 use scorep_core::{CallerStack, Thread, lock, remark};
-use scorep_model::{Metric, ValueType};
+use scorep_model::{Metric, Number, ValueType};
 
 use crate::prepare;
 use crate::text::Text;
@@ -52,10 +52,10 @@ fn record(handle: u32, (signed, unsigned, real): (i64, u64, f64), stack: CallerS
     } else if let Some(&gauge) = GAUGES.get(handle as usize - 1).and_then(OnceLock::get)
         && let Some(thread) = Thread::current()
     {
-        let bits = match gauge.value_type() {
-            ValueType::SignedCount => signed as u64,
-            ValueType::Count => unsigned,
-            ValueType::Real | ValueType::Peak => real.to_bits(),
+        let bits = match gauge.value_type().number() {
+            Number::Signed => signed as u64,
+            Number::Unsigned => unsigned,
+            Number::Real => real.to_bits(),
         };
         thread.mark(Mark::Reading(gauge, bits), stack);
     }

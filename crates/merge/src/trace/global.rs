@@ -13,6 +13,8 @@ use scorep_model::{Definition, Members, Paradigm, Program, Role, Source};
 use super::catalogue::Catalogue;
 use super::communicators::Communicators;
 use super::files::Files;
+use super::metrics::Metrics;
+use super::system::System;
 use super::table::{DefinitionTable, Entry, TracedProcess};
 use super::{EVENT_CHUNK, system, user};
 use crate::naming::NamedRegion;
@@ -61,7 +63,7 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
     let system = system::define(&mut catalogue, &processes, world_size);
     define_regions(&mut catalogue, regions, &processes);
     let mut communicators = Communicators::new(&mut catalogue, &system);
-    let ids = define_entries(&mut catalogue, &mut communicators, &entries);
+    let ids = define_entries(&mut catalogue, &mut communicators, &system, &entries);
     user::define_groups(&mut catalogue, &mut communicators, regions);
     user::define_topologies(&mut catalogue, &mut communicators, &processes);
 
@@ -83,9 +85,10 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
 fn define_entries(
     catalogue: &mut Catalogue,
     communicators: &mut Communicators,
+    system: &System,
     entries: &[Entry],
 ) -> Vec<u32> {
-    let mut gauges = 0;
+    let mut metrics = Metrics::default();
     let (mut files, mut attributes, mut parameters) = (Files::default(), 0, 0);
     let define = |entry: &Entry| match &entry.definition {
         Definition::Text(text) => catalogue.string(text).0,
@@ -114,11 +117,8 @@ fn define_entries(
             parameters += 1;
             id.0
         }
-        Definition::Gauge(metric) => {
-            user::define_gauge(catalogue, gauges, metric);
-            gauges += 1;
-            gauges - 1
-        }
+        Definition::Gauge(metric) => metrics.define_gauge(catalogue, metric).0,
+        Definition::Counters(set) => metrics.define_counters(catalogue, set, system, entry.rank).0,
         Definition::Group(ranks) => communicators.mpi_group(catalogue, ranks).0,
         Definition::File(path) => files.define_file(catalogue, path).0,
         Definition::FileHandle(handle) => {

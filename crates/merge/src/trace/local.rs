@@ -68,7 +68,7 @@ fn definition_mappings(trace: &Trace, ids: &[u32]) -> Vec<(MappingType, IdMap)> 
             Definition::Attribute { .. } => MappingType::ATTRIBUTE,
             Definition::Parameter(..) => MappingType::PARAMETER,
             Definition::Window(_) | Definition::DeviceWindow(_) => MappingType::RMA_WIN,
-            Definition::Gauge(_) => MappingType::METRIC,
+            Definition::Gauge(_) | Definition::Counters(_) => MappingType::METRIC,
             Definition::Group(_) => MappingType::GROUP,
             Definition::File(_) => MappingType::IO_FILE,
             Definition::FileHandle(_) => MappingType::IO_HANDLE,

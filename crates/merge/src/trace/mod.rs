@@ -9,6 +9,7 @@ mod communicators;
 mod files;
 mod global;
 mod local;
+mod metrics;
 mod system;
 mod table;
 mod user;

@@ -1,5 +1,7 @@
 //! The machine, its hosts, their processes and the locations in these.
 
+use std::collections::BTreeMap;
+
 use otf2::definitions::{Location, LocationGroup, SystemTreeNode, SystemTreeNodeDomain};
 use otf2::{
     LocationGroupRef, LocationGroupType, LocationRef, LocationType, SystemTreeDomain,
@@ -12,7 +14,7 @@ use super::table::TracedProcess;
 use crate::reduce::Numbering;
 use crate::vocabulary;
 
-const MACHINE: SystemTreeNodeRef = SystemTreeNodeRef(0);
+pub const MACHINE: SystemTreeNodeRef = SystemTreeNodeRef(0);
 
 pub struct System {
     /// Of each rank of `MPI_COMM_WORLD`. Empty without MPI.
@@ -23,6 +25,8 @@ pub struct System {
     pub locations: Vec<u64>,
     /// The main threads of ranks that left no trace. Messages may still refer to them.
     pub silent_locations: Vec<LocationRef>,
+    /// The process of each rank, and its host.
+    pub places: BTreeMap<Option<u32>, (LocationGroupRef, SystemTreeNodeRef)>,
 }
 
 struct Member<'a> {
@@ -77,6 +81,7 @@ pub fn define(catalogue: &mut Catalogue, processes: &[TracedProcess], world_size
             let id = LocationRef(location_id(member.rank, index));
             let name = catalogue.string(&vocabulary::thread_name(kind));
             let (kind, group) = match kind.context() {
+                None if *kind == ThreadKind::Metrics => (LocationType::METRIC, process),
                 None => (LocationType::CPU_THREAD, process),
                 Some(context) => {
                     let number = members.len() as u32 + contexts.number((process, context)).0;
@@ -84,13 +89,15 @@ pub fn define(catalogue: &mut Catalogue, processes: &[TracedProcess], world_size
                 }
             };
             catalogue.add(Location { id, name, kind, events, group });
-            threads.extend((group == process).then_some(id.0));
+            threads.extend((kind == LocationType::CPU_THREAD).then_some(id.0));
             locations.push(id.0);
         }
     }
     threads.sort_unstable();
     locations.sort_unstable();
+    let places = (0..).map(LocationGroupRef).zip(hosts);
     System {
+        places: members.iter().map(|member| member.rank).zip(places).collect(),
         main_threads: (0..world_size).map(|rank| location_id(Some(rank), 0)).collect(),
         threads,
         locations,

@@ -41,9 +41,12 @@ impl Entry {
             Definition::Communicator(communicator) => Identity::Key(communicator.key),
             Definition::Window(window) => Identity::Key(window.key),
             Definition::FileHandle(handle) => Identity::Key(handle.key),
-            own @ (Definition::Team { .. } | Definition::DeviceWindow(_)) => {
-                Identity::OfProcess(self.rank, own.clone())
+            shared @ Definition::Counters(set) if set.recorder.is_none() => {
+                Identity::Content(shared.clone())
             }
+            own @ (Definition::Team { .. }
+            | Definition::DeviceWindow(_)
+            | Definition::Counters(_)) => Identity::OfProcess(self.rank, own.clone()),
             plain @ (Definition::Text(_)
             | Definition::Attribute { .. }
             | Definition::Group(_)

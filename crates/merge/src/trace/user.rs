@@ -1,45 +1,16 @@
-//! The definitions of what a program marks itself: metrics, groups of regions and topologies.
+//! The definitions of what a program marks itself: groups of regions and topologies.
 
 use std::collections::BTreeMap;
 
-use otf2::definitions::{CartCoordinate, CartDimension, CartTopology, MetricClass, MetricMember};
-use otf2::{
-    Base, CartDimensionRef, CartPeriodicity, CartTopologyRef, GroupType, MetricMemberRef,
-    MetricMode, MetricOccurrence, MetricRef, MetricType, RecorderKind, Type,
-};
-use scorep_model::{Metric, Paradigm, ValueType, location_id};
+use otf2::definitions::{CartCoordinate, CartDimension, CartTopology};
+use otf2::{CartDimensionRef, CartPeriodicity, CartTopologyRef, GroupType};
+use scorep_model::{Paradigm, location_id};
 
 use super::catalogue::Catalogue;
 use super::communicators::Communicators;
 use super::table::TracedProcess;
 use crate::regions::JobRegion;
 use crate::topologies;
-
-/// A class with one member, both of that `id`.
-pub fn define_gauge(catalogue: &mut Catalogue, id: u32, metric: &Metric) {
-    let member = MetricMember {
-        id: MetricMemberRef(id),
-        name: catalogue.string(&metric.name),
-        description: catalogue.string(&metric.description),
-        kind: MetricType::USER,
-        mode: MetricMode::ABSOLUTE_POINT,
-        value_type: match metric.value_type {
-            ValueType::Count => Type::UINT64,
-            ValueType::SignedCount => Type::INT64,
-            ValueType::Real | ValueType::Peak => Type::DOUBLE,
-        },
-        base: Base::DECIMAL,
-        exponent: 0,
-        unit: catalogue.string(&metric.unit),
-    };
-    catalogue.add(member);
-    catalogue.add(MetricClass {
-        id: MetricRef(id),
-        members: vec![MetricMemberRef(id)],
-        occurrence: MetricOccurrence::ASYNCHRONOUS,
-        recorder_kind: RecorderKind::CPU,
-    });
-}
 
 pub fn define_groups(catalogue: &mut Catalogue, groups: &mut Communicators, regions: &[JobRegion]) {
     let mut members = BTreeMap::<_, Vec<u64>>::new();
