@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod advice;
+mod counters;
 mod manual;
 mod table;
 mod value;
@@ -12,6 +13,7 @@ mod value;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 
+pub use counters::{CounterNames, Counters};
 pub use manual::{help, manual};
 pub use table::{SETTINGS, Settings};
 pub use value::{Kind, Set};
@@ -97,7 +99,7 @@ impl Settings {
             }
         }
         let mut settings = Self::from_lookup(|name| ours.remove(name))?;
-        settings.unknown_names = ours.into_keys().collect();
+        settings.unknown = ours;
         Ok(settings)
     }
 
@@ -126,7 +128,7 @@ impl Settings {
 
     /// One line for each name or truth value that looks mistyped.
     pub fn near_misses(&self) -> Vec<String> {
-        let names = self.unknown_names.iter().filter_map(|name| advice::mistyped_name(name));
+        let names = self.unknown.keys().filter_map(|name| advice::mistyped_name(name));
         names.chain(self.readings.iter().filter_map(advice::mistyped_switch)).collect()
     }
 }

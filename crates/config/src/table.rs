@@ -1,5 +1,7 @@
 //! Every variable, one row each.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -27,7 +29,7 @@ macro_rules! settings {
         pub struct Settings {
             $($(#[doc = $help] pub $field: $type,)?)*
             pub(crate) readings: Vec<Reading>,
-            pub(crate) unknown_names: Vec<String>,
+            pub(crate) unknown: BTreeMap<String, OsString>,
         }
 
         impl Settings {
@@ -35,7 +37,7 @@ macro_rules! settings {
                 Self {
                     $($($field: field(&readings, concat!("SCOREP_", stringify!($name))),)?)*
                     readings,
-                    unknown_names: Vec::new(),
+                    unknown: BTreeMap::new(),
                 }
             }
         }
@@ -113,17 +115,27 @@ settings! {
         "What triggers a sample, as `event@period`.";
     PROFILING_FORMAT: FORMATS = "default", Missing("profile formats other than cube4"),
         "The profile's format.";
-    METRIC_PAPI: Text = "", Missing("PAPI counters"), "Counters to read on every thread.";
-    METRIC_PAPI_PER_PROCESS: Text = "", Missing("PAPI counters"),
-        "Counters to read on the first thread.";
-    METRIC_PERF: Text = "", Missing("perf counters"), "Counters to read on every thread.";
-    METRIC_PERF_PER_PROCESS: Text = "", Missing("perf counters"),
-        "Counters to read on the first thread.";
-    METRIC_RUSAGE: Text = "", Missing("resource usage counters"),
-        "Counters to read on every thread.";
-    METRIC_RUSAGE_PER_PROCESS: Text = "", Missing("resource usage counters"),
-        "Counters to read on the first thread.";
-    METRIC_PLUGINS: Text = "", Missing("metric plug-ins"), "Libraries that supply counters.";
+    METRIC_PAPI: Text = "", Active, "PAPI counters to read on every thread." => metric_papi: String;
+    METRIC_PAPI_PER_PROCESS: Text = "", Active,
+        "PAPI counters to read on the main thread only." => metric_papi_per_process: String;
+    PAPI_LIBRARY: Path = "", Active,
+        "The PAPI to load. Empty: the one on the loader's path." => papi_library: Option<PathBuf>;
+    METRIC_PERF: Text = "", Active, "Perf events to count for every thread." => metric_perf: String;
+    METRIC_PERF_PER_PROCESS: Text = "", Active,
+        "Perf events to count for the whole process." => metric_perf_per_process: String;
+    METRIC_RUSAGE: Text = "", Active,
+        "Fields of `getrusage` to read for every thread, or `all`." => metric_rusage: String;
+    METRIC_RUSAGE_PER_PROCESS: Text = "", Active,
+        "Fields of `getrusage` to read for the whole process." => metric_rusage_per_process: String;
+    METRIC_PLUGINS: Text = "", Active,
+        "Libraries that supply counters. `SCOREP_METRIC_<NAME>` lists the events of each."
+        => metric_plugins: String;
+    METRIC_PAPI_SEP: Text = ",", Active, "Separators in the lists of PAPI counters." => metric_papi_sep: String;
+    METRIC_PERF_SEP: Text = ",", Active, "Separators in the lists of perf events." => metric_perf_sep: String;
+    METRIC_RUSAGE_SEP: Text = ",", Active,
+        "Separators in the lists of `getrusage` fields." => metric_rusage_sep: String;
+    METRIC_PLUGINS_SEP: Text = ",", Active,
+        "Separators in `SCOREP_METRIC_PLUGINS` and in the plug-ins' lists." => metric_plugins_sep: String;
     SUBSTRATE_PLUGINS: Text = "", Missing("substrate plug-ins"), "Libraries that consume events.";
     LIBWRAP_ENABLE: Text = "", Missing("library wrapping"), "Library wrappers to load.";
     MEMORY_RECORDING: Switch = "false", Missing("memory recording"), "Track `malloc` and `new`.";
@@ -156,10 +168,6 @@ settings! {
         "Write samples as enter and leave records.";
     LIBWRAP_PATH: Text = "", Inert, "Where library wrappers are found.";
     SAMPLING_SEP: Text = ",", Inert, "Separators in `SCOREP_SAMPLING_EVENTS`.";
-    METRIC_PAPI_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PAPI`.";
-    METRIC_PERF_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PERF`.";
-    METRIC_RUSAGE_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_RUSAGE`.";
-    METRIC_PLUGINS_SEP: Text = ",", Inert, "Separators in `SCOREP_METRIC_PLUGINS`.";
     SUBSTRATE_PLUGINS_SEP: Text = ",", Inert, "Separators in `SCOREP_SUBSTRATE_PLUGINS`.";
     LIBWRAP_ENABLE_SEP: Text = ",", Inert, "Separators in `SCOREP_LIBWRAP_ENABLE`.";
     MPI_MAX_COMMUNICATORS: Number = "50", Inert, "A limit on live MPI communicators.";

@@ -12,7 +12,7 @@ use crate::experiment::Experiment;
 use crate::log::Muted;
 use crate::results::Results;
 use crate::trace::{self, Destination};
-use crate::{contain, ending, lock, messages, session, snapshot};
+use crate::{contain, counters, ending, lock, messages, session, snapshot};
 
 /// A process that outlives the merge by more than this leaves a late part.
 const LATE: Duration = Duration::from_secs(1);
@@ -74,6 +74,10 @@ fn create(settings: &Settings, start_directory: &Path) -> Result<Option<Results>
     Ok(experiment.and_then(|experiment| Results::new(experiment, settings)))
 }
 
+pub(crate) fn awaits_mpi() -> bool {
+    matches!(*lock(&STAGE), Stage::AwaitingMpi(_))
+}
+
 /// A directory that exists before the experiment's, and that all ranks should see.
 pub fn meeting_place() -> Option<PathBuf> {
     let settings = session::settings()?;
@@ -131,6 +135,7 @@ pub fn join_job(
                 let own = created.ok().flatten();
                 if let Some(mut results) = own.or_else(|| Results::announced(announcement)) {
                     results.join(world_rank, world_size, transport);
+                    counters::begin_with_mpi();
                     return Stage::Joined(results);
                 }
             }
@@ -228,6 +233,7 @@ pub fn finish_process() {
                 None => results.write(&mut Alone, settings, muted),
             }
         }
+        counters::finalize();
         Stage::Idle
     });
     session::stop();

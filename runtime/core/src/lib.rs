@@ -11,6 +11,7 @@ mod checkpoints;
 pub mod clock;
 mod construct;
 mod containment;
+mod counters;
 pub mod device;
 pub mod ending;
 mod event;

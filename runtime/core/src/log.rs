@@ -5,6 +5,8 @@
 //! the published slots; only the owner, under that lock, takes `cursor` back to the start. A
 //! signal handler that finds `busy` set leaves the log alone and takes the slow path.
 
+mod counted;
+
 use std::cell::UnsafeCell;
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
@@ -13,6 +15,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, compiler_fence};
 
 use scorep_model::RegionId;
 
+use crate::counters::Meters;
 use crate::location::{Location, signal_stack};
 use crate::team::Membership;
 use crate::{Event, arch, clock};
@@ -87,8 +90,29 @@ pub enum Kind {
     BeginTask,
     ResumeTask,
     CompleteTask,
+    /// A reading of the counters (their number; `stack` has a bit for each set with values). The
+    /// values fill the slots that follow, and then comes the event that they belong to.
+    Counters,
     /// An [`Event`], stored in the slots that follow. For a mark, `stack` is the program's.
     Payload,
+}
+
+impl Kind {
+    /// Whether it opens a frame, which should not count what the runtime does meanwhile.
+    pub(crate) fn is_entry(self) -> bool {
+        matches!(
+            self,
+            Self::Entry
+                | Self::PortableEntry
+                | Self::EnterCall
+                | Self::EnterRegion
+                | Self::EnterPoll
+                | Self::EnterConstruct
+                | Self::EnterTeamBarrier
+                | Self::BeginTask
+                | Self::BeginRange
+        )
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -134,7 +158,8 @@ impl Slot {
 #[repr(C, align(64))]
 pub(crate) struct Log {
     cursor: AtomicPtr<Slot>,
-    /// A record of any size fits while `cursor` is below this.
+    /// A record of any size fits while `cursor` is below this. With `meters` it never is, which
+    /// sends every event to [`counted`] and costs the others no test.
     limit: *mut Slot,
     /// The stack pointer of the append in progress, else 0.
     busy: AtomicUsize,
@@ -142,6 +167,8 @@ pub(crate) struct Log {
     ignore_returns_below: AtomicUsize,
     pub location: &'static Location,
     pub membership: Membership,
+    /// Only the owner uses them.
+    meters: Option<Box<Meters>>,
     slots: UnsafeCell<[MaybeUninit<Slot>; CAPACITY + PAYLOAD_SLOTS]>,
 }
 
@@ -200,7 +227,7 @@ impl Log {
         self.busy.store(arch::stack_pointer(), Relaxed);
         compiler_fence(SeqCst);
         let cursor = self.cursor.load(Relaxed);
-        let fits = cursor < self.limit;
+        let mut fits = cursor < self.limit;
         if fits {
             slot.time = time();
             // SAFETY: a slot and a payload fit below `limit`, and nobody reads past `cursor`.
@@ -212,6 +239,9 @@ impl Log {
                 })
             };
             self.cursor.store(end, Release);
+        } else if self.meters.is_some() {
+            slot.time = time();
+            fits = self.append_counted(slot, payload);
         }
         compiler_fence(SeqCst);
         self.busy.store(0, Relaxed);
@@ -247,7 +277,7 @@ unsafe impl Send for Reader {}
 
 impl Reader {
     /// Call it on the thread that will own the log, which must also drop it.
-    pub fn map(location: &'static Location) -> Option<Self> {
+    pub fn map(location: &'static Location, meters: Option<Box<Meters>>) -> Option<Self> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
         let access = libc::PROT_READ | libc::PROT_WRITE;
         // SAFETY: the mapping is fresh and has room for a log after the stack. Zeros are valid
@@ -262,7 +292,8 @@ impl Reader {
             let log = base.byte_add(BELOW_LOG).cast::<Log>();
             let start = (&raw mut (*log).slots).cast::<Slot>();
             (&raw mut (*log).cursor).write(AtomicPtr::new(start));
-            (&raw mut (*log).limit).write(start.add(CAPACITY));
+            (&raw mut (*log).limit).write(start.add(if meters.is_some() { 0 } else { CAPACITY }));
+            (&raw mut (*log).meters).write(meters);
             (&raw mut (*log).location).write(location);
             signal_stack::lend(base.byte_add(GUARD), SIGNAL_STACK);
             Some(Self { log: NonNull::new(log)?, next: start })
@@ -297,6 +328,8 @@ impl Reader {
 
 impl Drop for Reader {
     fn drop(&mut self) {
+        // SAFETY: the log's thread has stopped using it, and nobody else looks at this field.
+        unsafe { (*self.log.as_ptr()).meters = None };
         let base = self.log.as_ptr().wrapping_byte_sub(BELOW_LOG);
         if signal_stack::take_back(base as usize + GUARD) {
             // SAFETY: this is the mapping from `map`, and its thread has stopped using it.
@@ -321,9 +354,11 @@ impl Records {
         })
     }
 
+    /// Loops over all records use the recorder's `next_event`, which also knows readings.
+    ///
     /// # Safety
     /// The slot just taken was a [`Kind::Payload`].
-    pub unsafe fn payload(&mut self) -> Event {
+    pub unsafe fn payload_of_last(&mut self) -> Event {
         // SAFETY: `try_append` published the event with that slot.
         unsafe {
             let event = self.next.cast::<Event>().read();

@@ -31,10 +31,14 @@ pub fn start() {
         let _cancellation = CancellationOff::new();
         outcome = contain(begin);
     });
-    if let Some(Err(message)) = outcome {
+    if let Some(Err(message)) = &outcome {
         stop();
         messages::error(message);
         std::process::exit(1);
+    }
+    // Not within the `Once`: an instrumented plug-in comes back here as it is loaded.
+    if outcome.is_some() && is_running() {
+        crate::counters::start();
     }
 }
 

@@ -57,6 +57,7 @@ pub fn flush_adapters() {
 /// What was measured since the last call. Other threads may go on meanwhile. The trace ends here.
 pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
     flush_adapters();
+    crate::counters::end();
     let mut locations = Vec::new();
     let mut collapsed_depth = None;
     let dropped_events = thread::take_dropped_events();

@@ -177,23 +177,16 @@ impl Thread {
             caller_stack < append_stack || signal_stack::interrupted(append_stack, caller_stack)
         });
         self.on_private_stack(|| {
+            let ending = record.map(|(slot, _)| slot).filter(|slot| !slot.kind().is_entry());
+            let on_arrival = ending.and_then(|slot| log.reading_for(slot));
             let mut recorder = log.location.lock();
             recorder.catch_up();
             if let Some((mut slot, payload)) = record {
                 // The batch's time goes to the caller, not to the function that happened to fill the log.
-                let is_entry = matches!(
-                    slot.kind(),
-                    Kind::Entry
-                        | Kind::PortableEntry
-                        | Kind::EnterCall
-                        | Kind::EnterRegion
-                        | Kind::EnterPoll
-                        | Kind::EnterConstruct
-                        | Kind::EnterTeamBarrier
-                        | Kind::BeginTask
-                        | Kind::BeginRange
-                );
+                let is_entry = slot.kind().is_entry();
+                let reading = if is_entry { log.reading_for(slot) } else { on_arrival };
                 slot.time = if is_entry { clock::now() } else { arrival };
+                reading.into_iter().for_each(|reading| recorder.await_reading(slot.time, reading));
                 recorder.apply_own(slot, payload);
             }
             if !must_keep_cursor {
@@ -244,6 +237,9 @@ pub enum PortableProbe {
 pub extern "C" fn record_probe_slowly(is_return: bool, site: usize, stack: usize) {
     if let Some(thread) = Thread::current() {
         let kind = if is_return { Kind::Return } else { Kind::Entry };
-        thread.record_slowly(Slot::new(kind, site, stack), None);
+        let slot = Slot::new(kind, site, stack);
+        if !thread.log().try_append_counted_probe(slot) {
+            thread.record_slowly(slot, None);
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod call_heavy;
 mod checkpoint;
 mod compiling;
+mod counters;
 mod lab;
 mod openmp;
 mod ping_pong;
@@ -31,6 +32,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("switched-off", switched_off::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
+    ("counters", counters::measure),
     ("checkpoint", checkpoint::measure),
     ("openmp", openmp::measure),
     ("ping-pong", ping_pong::measure),

@@ -27,6 +27,7 @@ const DEBIAN: &[Prerequisite] = &[
     ("openmpi-bin libopenmpi-dev", "mpicc.openmpi -fsyntax-only -include mpi.h -xc /dev/null"),
     ("mpich libmpich-dev", "mpicc.mpich -fsyntax-only -include mpi.h -xc /dev/null"),
     ("libtrilinos-kokkos-dev", "test -f /usr/include/trilinos/Kokkos_Core.hpp"),
+    ("libpapi-dev", "gcc -fsyntax-only -include papi.h -xc /dev/null"),
     ("otf2-tools", "otf2-print --version"),
     ("uftrace", "uftrace --version"),
     ("gdb", "gdb --version"),

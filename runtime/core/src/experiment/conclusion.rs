@@ -51,7 +51,7 @@ pub fn conclude(
 }
 
 pub fn warn_of(remarks: &Remarks) {
-    for (text, names) in remarks {
+    for (text, names) in remarks.iter().filter(|(text, _)| !crate::counters::has_said(text)) {
         let (first_line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
         messages::warn(format_args!("{first_line}{}{rest}", list(names.iter())));
     }

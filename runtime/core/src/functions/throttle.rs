@@ -5,12 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::function::{Function, State};
 use super::table;
 use crate::location::{self, Location};
-use crate::session;
+use crate::{counters, session};
 
 /// A function is judged after every so many visits on one thread.
 const WINDOW_VISITS: u32 = 10_000;
 /// At this average, probes cost about 1% of the function's time.
 const MIN_SECONDS_PER_VISIT: f64 = 2e-6;
+/// A visit has two readings of the counters, which get the same 1%.
+const MIN_READINGS_PER_VISIT: u64 = 200;
 
 /// A function's visits on one thread since it was last judged.
 #[derive(Default)]
@@ -49,7 +51,8 @@ fn min_window_ticks() -> u64 {
         let seconds = f64::from(WINDOW_VISITS) * MIN_SECONDS_PER_VISIT;
         TICKS.store((seconds * session::ticks_per_second()) as u64, Relaxed);
     }
-    TICKS.load(Relaxed)
+    let readings = u64::from(WINDOW_VISITS) * MIN_READINGS_PER_VISIT;
+    TICKS.load(Relaxed).saturating_add(readings.saturating_mul(counters::ticks_per_reading()))
 }
 
 /// Switches off those of the return probes at `sites` that no open frame can need.

@@ -26,7 +26,7 @@ use scorep_model::ThreadKind;
 use self::recorder::Recorder;
 use crate::containment::{CancellationOff, SignalsBlocked};
 use crate::log::{self, Log, Reader, layout::DISABLED};
-use crate::{contain, lock, session};
+use crate::{contain, counters, lock, session};
 
 /// Ended threads keep a location each up to this many; later threads continue on those.
 const MAX_ENDED_PTHREADS: usize = 256;
@@ -132,7 +132,7 @@ pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
     let kind = is_main.then_some(ThreadKind::Main).or(kind);
     let kind = kind.unwrap_or_else(|| ThreadKind::Pthread(next_thread_number() as u32));
     let location = lock(&REGISTRY).occupy(kind);
-    let reader = Reader::map(location)?;
+    let reader = Reader::map(location, counters::open(location.index, is_main))?;
     let log = NonNull::from(reader.log());
     location.lock().attach(reader);
     await_thread_end(1);

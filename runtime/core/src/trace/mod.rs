@@ -5,6 +5,7 @@
 mod definitions;
 mod event_file;
 mod polls;
+mod readings;
 mod roster;
 mod tracer;
 
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use definitions::{define, redefine};
 pub(crate) use event_file::{Destination, set_destination};
+pub(crate) use readings::Readings;
 pub(crate) use roster::Roster;
 pub use scorep_merge::MPI_IO;
 use scorep_model::{Trace, TracedLocation};

@@ -14,7 +14,7 @@ use scorep_model::{
 use super::definitions::attribute;
 use super::event_file::EventFile;
 use super::polls::{Interval, Polls};
-use super::{Roster, define};
+use super::{Readings, Roster, define};
 use crate::{Record, Task, clock, session};
 
 const OPENMP: otf2::Paradigm = otf2::Paradigm::OPENMP;
@@ -57,6 +57,9 @@ pub struct Tracer {
     polls: Polls,
     /// Any other event must first write them.
     holds_polls: bool,
+    readings: Readings,
+    /// Polls or readings go before an enter or a leave.
+    has_preamble: bool,
     /// The attribute that counts folded polls.
     polls_attribute: Option<Attribute>,
     /// Counts the records that others may refer to, such as a message's end.
@@ -81,6 +84,8 @@ impl Tracer {
             forked: None,
             polls: Polls::default(),
             holds_polls: false,
+            readings: Readings::default(),
+            has_preamble: false,
             polls_attribute: None,
             ties: 0,
         })
@@ -119,28 +124,63 @@ impl Tracer {
 
     #[inline(always)]
     pub fn enter(&mut self, time: u64, region: RegionId) {
-        self.release_polls();
+        self.before_region(time);
         self.writer.enter(time, RegionRef(region.0));
     }
 
     #[inline(always)]
     pub fn leave(&mut self, time: u64, region: RegionId) {
-        self.release_polls();
+        self.before_region(time);
         self.writer.leave(time, RegionRef(region.0));
     }
 
     #[inline(always)]
     pub fn visit(&mut self, start: u64, end: u64, region: RegionId) {
-        self.release_polls();
+        if self.has_preamble {
+            return self.visit_in_two_steps(start, end, region);
+        }
         self.writer.visit(start, end, RegionRef(region.0));
     }
 
+    #[inline(never)]
+    fn visit_in_two_steps(&mut self, start: u64, end: u64, region: RegionId) {
+        self.enter(start, region);
+        self.leave(end, region);
+    }
+
+    #[inline(always)]
+    fn before_region(&mut self, time: u64) {
+        if self.has_preamble {
+            self.write_preamble(time);
+        }
+    }
+
+    #[inline(never)]
+    fn write_preamble(&mut self, time: u64) {
+        self.release_polls();
+        self.readings.write(time, |record| self.writer.write_with(time, record, &[]).is_ok());
+    }
+
+    /// From now on each enter and leave follows the values of these counters.
+    pub fn count(&mut self, readings: Readings) {
+        self.release_polls();
+        (self.has_preamble, self.readings) = (!readings.is_empty(), readings);
+    }
+
+    pub fn readings(&mut self) -> &mut Readings {
+        &mut self.readings
+    }
+
     pub fn enter_poll(&mut self, time: u64, region: RegionId) {
+        // Folded polls would have no readings of their own.
+        if !self.readings.is_empty() {
+            return self.enter(time, region);
+        }
         if self.polls.is_open() {
             self.write_polls();
         }
         self.polls.begin(time, region);
-        self.holds_polls = true;
+        (self.holds_polls, self.has_preamble) = (true, true);
     }
 
     pub fn leave_failed_poll(&mut self, time: u64, region: RegionId) {
@@ -156,7 +196,7 @@ impl Tracer {
 
     #[inline(never)]
     fn write_polls(&mut self) {
-        self.holds_polls = false;
+        (self.holds_polls, self.has_preamble) = (false, false);
         let mut polls = std::mem::take(&mut self.polls);
         for Interval { region, count, start, end } in polls.take_failed() {
             let counter = (count > 1).then(|| {
@@ -321,6 +361,7 @@ impl Tracer {
             teams: self.teams.clone(),
             forked: self.forked.clone(),
             polls: self.polls.clone(),
+            readings: self.readings.clone(),
             ..*self
         })
     }

@@ -105,6 +105,10 @@ impl CallStack {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
     #[inline(always)]
     pub fn innermost_depth(&self) -> usize {
         self.innermost

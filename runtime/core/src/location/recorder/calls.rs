@@ -12,7 +12,7 @@ impl Recorder {
         let (mut leave, mut bytes) = (records.next_slot()?, (0, 0));
         if leave.kind() == Kind::Payload {
             // SAFETY: the slot is of the kind that has a payload.
-            let Event::Transfer { sent, received } = (unsafe { records.payload() }) else {
+            let Event::Transfer { sent, received } = (unsafe { records.payload_of_last() }) else {
                 return None;
             };
             (leave, bytes) = (records.next_slot()?, (sent, received));

@@ -1,6 +1,7 @@
 //! Applies one thread's events to its call stack and tree.
 
 mod calls;
+mod counters;
 mod pause;
 mod preview;
 mod ranges;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use scorep_model::{Location, ThreadKind, Values};
 
+use self::counters::Counting;
 use self::pause::Pause;
 use self::teams::Teams;
 use super::call_stack::{CallStack, FrameKind};
@@ -47,6 +49,8 @@ pub struct Recorder {
     teams: Teams,
     /// What the joined team said of its end, at the last look.
     team_end: u64,
+    /// `None` unless the thread has counters.
+    counting: Option<Box<Counting>>,
 }
 
 impl Recorder {
@@ -58,10 +62,11 @@ impl Recorder {
         let mut tracer = trace::is_on().then(|| Tracer::new(index, kind.clone())).flatten();
         match (&kind, tracer.as_mut().zip(snapshot::program())) {
             (ThreadKind::Main, Some((tracer, program))) => tracer.begin_program(program),
-            (ThreadKind::Main | ThreadKind::Stream(_), _) => {}
+            (ThreadKind::Main | ThreadKind::Stream(_) | ThreadKind::Metrics, _) => {}
             _ => tree.begin_graft(&[THREADS.id()]),
         }
-        let is_paused = !recording::is_on() && !matches!(kind, ThreadKind::Stream(_));
+        let is_paused =
+            !recording::is_on() && !matches!(kind, ThreadKind::Stream(_) | ThreadKind::Metrics);
         let mut recorder = Self {
             kind,
             reader: None,
@@ -75,6 +80,7 @@ impl Recorder {
             stray_returns: Vec::new(),
             teams: Teams::default(),
             team_end: RUNNING,
+            counting: None,
         };
         if is_paused {
             // Only the main thread is as old as the measurement.
@@ -93,6 +99,7 @@ impl Recorder {
     pub fn attach(&mut self, reader: Reader) {
         self.reader = Some(reader);
         self.recorded().tracer.iter_mut().for_each(Tracer::attach);
+        self.begin_counting();
     }
 
     /// The calling thread is one that the trace has seen created.
@@ -117,7 +124,7 @@ impl Recorder {
         self.teams.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
         self.fibers = Fibers::default();
-        self.reader = None;
+        (self.reader, self.counting) = (None, None);
         self.kind.clone()
     }
 
@@ -169,15 +176,27 @@ impl Recorder {
         {
             return rest;
         }
-        while let Some(slot) = records.next_slot() {
-            // SAFETY: the slot is of the kind that has a payload.
-            let payload = (slot.kind() == Kind::Payload).then(|| unsafe { records.payload() });
+        while let Some((slot, payload)) = self.next_event(&mut records) {
             self.apply(slot, payload);
             if self.held.is_empty() {
                 break;
             }
         }
         records
+    }
+
+    /// Any loop over all of `records` must use this: a reading's values are no slots.
+    #[inline(always)]
+    fn next_event(&mut self, records: &mut Records) -> Option<(Slot, Option<Event>)> {
+        let slot = records.next_slot()?;
+        // SAFETY: the slot is of the kind that each call asks for.
+        Some(unsafe {
+            match slot.kind() {
+                Kind::Payload => (slot, Some(records.payload_of_last())),
+                Kind::Counters => (self.take_reading(slot, records), None),
+                _ => (slot, None),
+            }
+        })
     }
 
     /// Applies both slots if they are a whole visit that needs no frame, as most hot ones are.
@@ -214,7 +233,7 @@ impl Recorder {
         if !self.held.is_empty() {
             slot.time = self.make_way_for(slot);
         }
-        self.advance_to(slot.time);
+        self.advance_with_counters(slot.time);
         match slot.kind() {
             Kind::Entry => self.apply_entry(slot, Probe::Patchable),
             Kind::Return => self.apply_return(slot),
@@ -267,6 +286,7 @@ impl Recorder {
             Kind::BeginTask => self.stack.begin_task(Task::of(slot), self.time),
             Kind::ResumeTask => self.stack.resume_task(Task::of(slot), self.time),
             Kind::CompleteTask => self.stack.complete_task(Task::of(slot), self.time),
+            Kind::Counters => {}
             Kind::Payload => payload.into_iter().for_each(|event| self.apply_payload(event, slot)),
         }
         self.release_ready();
@@ -313,7 +333,8 @@ impl Recorder {
 
     fn advance_to_now(&mut self) {
         self.release_held();
-        self.advance_to(clock::now());
+        self.advance_with_counters(clock::now());
+        self.count_now(true);
     }
 
     #[inline(always)]

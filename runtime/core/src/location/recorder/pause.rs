@@ -31,7 +31,7 @@ impl Recorder {
     /// The thread that asked for it gives its `stack`.
     pub fn switch_recording(&mut self, on: bool, stack: Option<CallerStack>) {
         // The work of a stream comes late, and goes by the state at its launch.
-        if matches!(self.kind, ThreadKind::Stream(_)) {
+        if matches!(self.kind, ThreadKind::Stream(_) | ThreadKind::Metrics) {
             return;
         }
         self.catch_up_to_now(stack.is_some());

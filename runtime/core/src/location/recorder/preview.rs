@@ -17,6 +17,7 @@ impl Recorder {
     pub fn preview(&mut self, on_own_thread: bool, seconds_at: impl Fn(u64) -> f64) -> Preview {
         self.apply_published(on_own_thread);
         self.release_held();
+        self.count_now(false);
         // The live stack keeps its time, since the thread may be about to publish an earlier event.
         let end = self.time.max(clock::now().min(self.team_end));
         let is_idle = self.team_end != RUNNING;

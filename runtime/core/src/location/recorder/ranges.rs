@@ -143,7 +143,7 @@ impl Recorder {
             && let Some(range_depth) = self.stack.depth_of_range(held.region())
             && range_depth <= depth
         {
-            self.advance_to(held.time);
+            self.advance_with_counters(held.time);
             self.stack.unwind(range_depth - 1, self.time);
             self.release_ready();
         }
@@ -168,7 +168,7 @@ impl Recorder {
     fn release_while(&mut self, is_due: impl Fn(&Self, Slot) -> bool) {
         while let Some(&slot) = self.held.front().filter(|&&slot| is_due(self, slot)) {
             self.held.pop_front();
-            self.advance_to(slot.time);
+            self.advance_with_counters(slot.time);
             if slot.kind() == Kind::BeginRange {
                 self.begin_range(slot);
             } else {
