@@ -45,11 +45,8 @@ impl Settings {
     /// The variable that lists a plug-in's events, and these.
     pub fn plugin_events(&self, plugin: &str) -> (String, Vec<String>) {
         let variable = format!("SCOREP_METRIC_{}", plugin.to_ascii_uppercase());
-        let value = |name: &str| self.unknown.get(name).map(|it| it.to_string_lossy());
-        let separators = value(&format!("{variable}_SEP"));
-        let separators = separators.as_deref().unwrap_or(&self.metric_plugins_sep);
-        let list = value(&variable).unwrap_or_default();
-        let events = split(&list, separators).into_iter().map(String::from).collect();
+        let list = self.unknown.get(&variable).map(|it| it.to_string_lossy()).unwrap_or_default();
+        let events = split(&list, &self.metric_plugins_sep).into_iter().map(String::from).collect();
         (variable, events)
     }
 }
@@ -71,7 +68,7 @@ mod tests {
             ("SCOREP_METRIC_PAPI_PER_PROCESS", "a:b=1,2;c"),
             ("SCOREP_METRIC_PAPI_SEP", ";"),
             ("SCOREP_METRIC_MY_METER", "x,y z"),
-            ("SCOREP_METRIC_MY_METER_SEP", " "),
+            ("SCOREP_METRIC_PLUGINS_SEP", " "),
         ])
         .unwrap();
         assert_eq!(settings.counters().per_thread.perf, ["cycles", "faults"]);

@@ -94,10 +94,6 @@ impl Sources {
         self.plugins.iter().flat_map(|plugin| plugin.end()).collect()
     }
 
-    pub fn has_plugins(&self) -> bool {
-        !self.plugins.is_empty()
-    }
-
     /// The plug-ins' counters stand still from here on. [`Self::end`] may still follow.
     pub fn finalize_plugins(&self) {
         self.plugins.iter().for_each(|plugin| plugin.finalize());

@@ -41,7 +41,7 @@ fn an_occasional_level_shows_its_peak() {
     build_plugin(&project, "gcc", "SYNC", "PER_PROCESS");
     let run = Run::of(&project, &format!("{SETTINGS} SCOREP_METRIC_METER=level ./scenes"));
     assert_eq!(series(&run.trace_with(0, 0), 0, "level"), [7, 21, 35, 49, 63, 77]);
-    assert_eq!(run.profile().total("level", "outer"), 63.0);
+    assert_eq!(run.profile().total("level", "inner"), 63.0);
 }
 
 #[test]
