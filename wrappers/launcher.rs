@@ -1,8 +1,7 @@
 // All of `scorep-wrapper` and of each `scorep-<compiler>`: it becomes the `scorep` beside it, which
-// carries the runtime. Only the standard library is used, so that the copies stay small.
+// carries the runtime. It uses next to no library, so that the copies stay small.
 
 use std::ffi::OsStr;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
@@ -13,7 +12,7 @@ fn main() -> ExitCode {
     let link = invoked.file_name().filter(|name| name.to_string_lossy().contains("scorep-"));
     let name = link.unwrap_or(OsStr::new(env!("CARGO_BIN_NAME")));
     let scorep = std::env::current_exe().unwrap_or_default().with_file_name("scorep");
-    let cause = Command::new(&scorep).arg("--as-wrapper").arg(name).args(words).exec();
+    let cause = scorep_sigpipe::exec(Command::new(&scorep).arg("--as-wrapper").arg(name).args(words));
     eprintln!(
         "scorep: error: cannot run '{}'\n  cause: {cause}\n  \
          help: keep the wrappers beside scorep; use links to have them elsewhere",

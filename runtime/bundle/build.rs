@@ -117,7 +117,8 @@ impl Bundle {
         let name = format!("libscorep_adapter_{adapter}_event.so");
 
         let mut library = shared_library(&name, &self.add(&format!("lib/{name}"))?)?;
-        library.arg("-I").arg(&self.out);
+        // With this flag, an exception or a cancellation runs the clean-ups of C frames.
+        library.arg("-fexceptions").arg("-I").arg(&self.out);
         library.arg(source).args(["-Wl,-rpath,$ORIGIN", "-Wl,--push-state,--no-as-needed"]);
         library.arg(measurement).arg("-Wl,--pop-state");
         let exports = source.with_extension("map");

@@ -31,6 +31,10 @@ const COUNTS: &[&str] = &[
     "bytes_get",
     "io_bytes_read",
     "io_bytes_written",
+    "allocation_size",
+    "deallocation_size",
+    "bytes_leaked",
+    "maximum_heap_memory_allocated",
 ];
 
 type Fact = fn(&Region) -> String;

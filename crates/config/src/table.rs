@@ -138,11 +138,12 @@ settings! {
         "Separators in `SCOREP_METRIC_PLUGINS` and in the plug-ins' lists." => metric_plugins_sep: String;
     SUBSTRATE_PLUGINS: Text = "", Missing("substrate plug-ins"), "Libraries that consume events.";
     LIBWRAP_ENABLE: Text = "", Missing("library wrapping"), "Library wrappers to load.";
-    MEMORY_RECORDING: Switch = "false", Missing("memory recording"), "Track `malloc` and `new`.";
-    MPI_MEMORY_RECORDING: Switch = "false", Missing("memory recording"), "Track `MPI_Alloc_mem`.";
-    SHMEM_MEMORY_RECORDING: Switch = "false", Missing("memory recording"),
+    MEMORY_RECORDING: Switch = "false", Active,
+        "Record `malloc`, `new` and their kin, with leaks and the high-water mark." => memory_recording: bool;
+    MPI_MEMORY_RECORDING: Switch = "false", Missing("recording of MPI's memory"), "Track `MPI_Alloc_mem`.";
+    SHMEM_MEMORY_RECORDING: Switch = "false", Missing("SHMEM"),
         "Track SHMEM allocations.";
-    IO_POSIX: Switch = "false", Missing("I/O recording"), "Record POSIX and C library I/O.";
+    IO_POSIX: Switch = "false", Active, "Record POSIX and C library I/O." => io_posix: bool;
     HIP_ENABLE: HIP = "yes", Missing("HIP"), "What to record of HIP.";
     OPENACC_ENABLE: OPENACC = "no", Active, "What to record of OpenACC." => openacc_enable: Set;
     OPENCL_ENABLE: OPENCL = "no", Missing("OpenCL"), "What to record of OpenCL.";

@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{fmt, iter};
 
@@ -25,7 +24,7 @@ impl Invocation {
     /// Replaces this process, so that the caller sees the program's own output, status and
     /// signals. Returns only if the program cannot be started.
     pub fn exec(&self) -> Error {
-        cannot_run(&self.program, self.command().exec())
+        cannot_run(&self.program, scorep_sigpipe::exec(&mut self.command()))
     }
 }
 

@@ -40,5 +40,5 @@ pub use naming::resolve;
 pub use recover::{RecoverError, Recovery, partial, recover, recover_if_stale};
 pub use reduce::broadcast;
 pub use summary::{Summary, ThrottledFunction};
-pub use trace::{EVENT_CHUNK, MPI_IO};
+pub use trace::{EVENT_CHUNK, ISO_C_IO, MPI_IO, POSIX_IO};
 pub use unfinished::Unfinished;

@@ -38,6 +38,8 @@ pub fn paradigm(paradigm: Paradigm) -> (&'static str, otf2::Paradigm) {
         Paradigm::Pthread => ("pthread", otf2::Paradigm::PTHREAD),
         Paradigm::Kokkos => ("kokkos", otf2::Paradigm::KOKKOS),
         Paradigm::Cuda => ("cuda", otf2::Paradigm::CUDA),
+        Paradigm::Memory => ("memory", otf2::Paradigm::NONE),
+        Paradigm::Io => ("io", otf2::Paradigm::NONE),
         Paradigm::OpenAcc => ("openacc", otf2::Paradigm::OPENACC),
     }
 }
@@ -60,6 +62,7 @@ pub fn role(role: Role) -> (&'static str, RegionRole) {
         Role::FileIo => ("file io", RegionRole::FILE_IO),
         Role::FileIoMetadata => ("file io metadata", RegionRole::FILE_IO_METADATA),
         Role::Allocate => ("allocate", RegionRole::ALLOCATE),
+        Role::Reallocate => ("reallocate", RegionRole::REALLOCATE),
         Role::Deallocate => ("deallocate", RegionRole::DEALLOCATE),
         Role::ThreadCreate => ("thread create", RegionRole::THREAD_CREATE),
         Role::ThreadWait => ("thread wait", RegionRole::THREAD_WAIT),

@@ -93,6 +93,8 @@ pub enum Paradigm {
     Cuda,
     OpenAcc,
     Kokkos,
+    Memory,
+    Io,
 }
 
 /// Stored parts hold the position of a variant: add new ones at the end.
@@ -141,4 +143,5 @@ pub enum Role {
     Phase,
     DynamicPhase,
     DynamicLoopPhase,
+    Reallocate,
 }

@@ -94,6 +94,7 @@ pub enum Definition {
     /// A metric whose values the program gives.
     Gauge(Metric),
     Counters(CounterSet),
+    LocalHandle(LocalHandle),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -129,6 +130,16 @@ pub struct FileHandle {
     pub key: SharedKey,
     pub communicator: SharedKey,
     pub path: String,
+}
+
+/// A descriptor or a stream of one process. It serves each time that the file gets that descriptor.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct LocalHandle {
+    pub path: String,
+    pub descriptor: u32,
+    pub is_stream: bool,
+    /// OTF2's access mode and status flags, if no event creates the handle.
+    pub inherited: Option<(u8, u32)>,
 }
 
 /// An MPI communicator. The members' definitions become one, with the first name that any gave.

@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
-use std::os::unix::process::CommandExt;
 use std::path::{self, Path};
 use std::process::Command;
 
@@ -44,7 +43,7 @@ pub fn prepare(
 /// Replaces this process, so that signals and the exit status need no passing on. Returns only if
 /// the program cannot be started, with the status that a shell would give.
 pub fn exec(mut command: Command) -> (anyhow::Error, u8) {
-    let cause: io::Error = command.exec();
+    let cause: io::Error = scorep_sigpipe::exec(&mut command);
     let (help, status) = match cause.kind() {
         ErrorKind::NotFound => {
             ("check its name and PATH; write ./NAME for a program in this directory", 127)

@@ -49,6 +49,8 @@ pub const OPTIONS: &[RunOption] = &[
     row("mpi-groups", Text("GROUPS"), "SCOREP_MPI_ENABLE_GROUPS", "The groups of MPI calls to record"),
     row("cuda", Text("FEATURES"), "SCOREP_CUDA_ENABLE", "What to record of CUDA"),
     row("pthread", Text("FEATURES"), "SCOREP_PTHREAD_ENABLE", "Which POSIX thread calls to record"),
+    row("memory", Fixed("true"), "SCOREP_MEMORY_RECORDING", "Record allocations, leaks and the high-water mark"),
+    row("io", Fixed("true"), "SCOREP_IO_POSIX", "Record POSIX and C library I/O"),
     row("checkpoint-interval", Text("TIME"), "SCOREP_CHECKPOINT_INTERVAL", "The longest time between checkpoints"),
     row("program", Text("NAME"), "SCOREP_RUN_PROGRAM", "Measure only the programs with this file name"),
     row("with", PARADIGMS, "SCOREP_RUN_WITH", "Record these even if the program loads them later"),

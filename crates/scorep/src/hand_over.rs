@@ -2,7 +2,6 @@
 
 use std::env;
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -22,7 +21,7 @@ pub fn to_another(command: &str, switch: &str) -> Result<()> {
     let this = env::current_exe().and_then(fs::canonicalize).ok();
     let mut others = which::which_all(command).into_iter().flatten();
     match others.find(|path| fs::canonicalize(path).ok() != this && is_foreign(path, switch)) {
-        Some(other) => Err(Command::new(&other).args(env::args_os().skip(1)).exec())
+        Some(other) => Err(scorep_sigpipe::exec(Command::new(&other).args(env::args_os().skip(1))))
             .with_context(|| format!("cannot run '{}'; set {switch}=1", other.display())),
         None => Ok(()),
     }

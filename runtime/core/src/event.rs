@@ -3,7 +3,7 @@
 pub use otf2::Event as Record;
 
 use crate::marks::Mark;
-use crate::metrics::MetricHandle;
+use crate::metrics::{Claim, MetricHandle};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
@@ -16,6 +16,10 @@ pub enum Event {
     Record(Record<'static>),
     /// See [`crate::Thread::mark`].
     Mark(Mark),
+    /// See [`crate::metrics::StaticMetric::claim`].
+    Claim(Claim),
+    /// For the trace alone: the value of a [`scorep_model::Definition::Gauge`] of counts.
+    Level { metric: otf2::MetricRef, value: u64 },
 }
 
 const _: () = assert!(size_of::<Event>() <= size_of::<Record>().next_multiple_of(24));
@@ -36,7 +40,7 @@ impl Event {
             Self::Record(Record::MpiRecv { bytes, .. } | Record::MpiIrecv { bytes, .. }) => {
                 (0, bytes)
             }
-            Self::Amount { .. } | Self::Record(_) | Self::Mark(_) => (0, 0),
+            _ => (0, 0),
         }
     }
 }

@@ -52,6 +52,7 @@ pub use job::{
 };
 pub use locks::LockModel;
 pub use memo::Memo;
+pub use memory::system_has;
 pub use messages::{remark, warn};
 pub use offspring::Offspring;
 pub use range::{CallerStack, NOT_OPEN, RangeOwner, excuse_open_ranges};

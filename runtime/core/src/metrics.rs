@@ -1,5 +1,6 @@
 //! The metrics that this process has met, besides those of every profile.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
 use otf2::MetricValue;
@@ -30,6 +31,18 @@ static TABLE: LazyLock<Mutex<Interner<Metric>>> = LazyLock::new(Mutex::default);
 pub struct MetricHandle {
     pub(crate) id: MetricId,
     pub(crate) value_type: ValueType,
+}
+
+/// A count that belongs to one call path, and that any thread may change later. The results show
+/// what it holds when they are taken.
+pub type Balance = &'static AtomicU64;
+
+/// Asks for the [`Balance`] of a call path, which is known only once the log is applied.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub(crate) metric: MetricId,
+    pub(crate) token: [usize; 2],
+    pub(crate) settle: fn([usize; 2], Balance),
 }
 
 /// Gives equal metrics the same handle. Call it within [`contain`].
@@ -70,6 +83,18 @@ impl StaticMetric {
 
     pub const fn bytes(name: &'static str, description: &'static str) -> Self {
         Self::new(name, description, "bytes", ValueType::Count)
+    }
+
+    /// The event that has `settle` called with `token` and the innermost open region's balance.
+    /// That happens in a batch, perhaps on another thread, so it may take only leaf locks.
+    #[inline]
+    pub fn claim(&self, token: [usize; 2], settle: fn([usize; 2], Balance)) -> Event {
+        match self.amount(0) {
+            Event::Amount { metric, .. } => {
+                Event::Claim(Claim { metric: metric.id, token, settle })
+            }
+            nothing => nothing,
+        }
     }
 
     /// The event that adds `bits` to the innermost open region.

@@ -35,6 +35,8 @@ pub fn start() {
         stop();
         messages::error(message);
         std::process::exit(1);
+    } else if outcome.is_some() {
+        crate::functions::announce_objects();
     }
     // Not within the `Once`: an instrumented plug-in comes back here as it is loaded.
     if outcome.is_some() && is_running() {

@@ -28,6 +28,12 @@ impl Thread {
         Self::current_or_adopt(|| None)
     }
 
+    /// Like [`Self::current`], but `None` for a thread that has had no event.
+    #[inline(always)]
+    pub fn if_adopted() -> Option<Self> {
+        NonNull::new(log::current() as *mut Log).filter(|_| log::current() != DISABLED).map(Self)
+    }
+
     #[inline(always)]
     pub(crate) fn current_or_adopt(kind: impl FnOnce() -> Option<ThreadKind>) -> Option<Self> {
         match log::current() {

@@ -2,6 +2,7 @@
 //!
 //! It only joins the core, the probes and the adapters, whose entry points it exports.
 
+mod hooked;
 mod intercepted;
 
 use {

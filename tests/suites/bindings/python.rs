@@ -48,6 +48,16 @@ fn a_script_can_end_the_measurement_early() {
 }
 
 #[test]
+fn file_operations_and_allocations_are_recorded() {
+    let project = Project::new();
+    project
+        .write("save.py", "import os\nos.pwrite(os.open('/dev/null', os.O_WRONLY), b'abc', 0)\n");
+    let mut command = python(&project, "PYTHON -m scorep --io=posix save.py");
+    assert_no_warning(&succeed(command.env("SCOREP_MEMORY_RECORDING", "true")).1);
+    results(&project, &["pwrite visits=1 io_bytes_written=3", "malloc allocation_size=1.."]);
+}
+
+#[test]
 fn mpi4py_finds_its_library_and_is_measured() {
     for (mpi, library) in MPIS {
         let project = project_with(&["python/ranks.py"]);

@@ -1,5 +1,6 @@
 //! `scorep-run` and `scorep-preload-init`, on programs that were built without `scorep`.
 
+mod library_calls;
 mod paradigms;
 mod preload_init;
 mod processes;

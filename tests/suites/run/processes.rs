@@ -42,6 +42,20 @@ fn a_signal_reaches_the_program_and_ends_it() {
 }
 
 #[test]
+fn sigpipe_stays_ignored_or_fatal() {
+    let project = project();
+    let source = "#include <signal.h>\n#include <stdio.h>\n\
+                  int main(void) { raise(SIGPIPE); puts(\"alive\"); }";
+    project.write("pipe.c", source);
+    run(&project, "gcc pipe.c");
+    for start in ["", "scorep-run", "scorep-run env"] {
+        let line = format!("env {start} ./a.out || echo status $?");
+        assert_eq!(run(&project, &format!("trap '' PIPE; {line}")), "alive\n", "{start}");
+        assert_eq!(project.run(&format!("bash -c '{line}'")), "status 141\n", "{start}");
+    }
+}
+
+#[test]
 fn of_a_script_only_the_real_program_is_measured() {
     let project = project();
     run(&project, "gcc -fopenmp hybrid.c -o real; gcc app.c -o helper");

@@ -4,6 +4,7 @@ mod call_heavy;
 mod checkpoint;
 mod compiling;
 mod counters;
+mod hooked;
 mod lab;
 mod openmp;
 mod ping_pong;
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("visit", visit::measure),
     ("user-region", user_region::measure),
     ("switched-off", switched_off::measure),
+    ("memory-io", hooked::measure),
     ("call-heavy", call_heavy::measure),
     ("trace", trace::measure),
     ("counters", counters::measure),

@@ -26,6 +26,8 @@ const THREAD: u64 = stamped(16);
 /// Fork, join, and the team's beginning and end.
 const TEAM: u64 = stamped(8) + stamped(3) + 2 * stamped(7);
 const TRANSFER: u64 = stamped(31) + stamped(25);
+/// A metric record with one value.
+const LEVEL: u64 = stamped(18);
 /// A list of one attribute.
 const ATTRIBUTE: u64 = 18;
 
@@ -81,6 +83,9 @@ const UNESTIMATED_RECORDS: &[(RegionType, &str, u64)] = &[
     (Mpi, "Win_fence", RMA_COLLECTIVE),
     (Mpi, "Win_post Win_start Win_complete Win_wait Win_test Win_sync Win_flush*", stamped(17)),
     (Mpi, "Win_lock* Win_unlock*", 2 * stamped(22)),
+    (Memory, "*", LEVEL),
+    // A descriptor and its stream end together.
+    (Io, "close* fclose freopen dup*", 2 * stamped(8)),
     (Omp, "parallel", ATTRIBUTE),
     (Omp, "critical ordered", 2 * LOCK),
     (Omp, "omp_test_*", LOCK),

@@ -120,7 +120,15 @@ impl TraceSize {
         let per_location = OWN_LOCATION_BYTES + (8 * ITEM + 8 * regions.len()) as u64;
         let groups = location_groups.len() * 4 * ITEM;
         let chunks = (event_bytes >> 20) * OWN_CHUNK_BYTES;
-        FIXED + chunks + (global + groups) as u64 + per_location * locations.len() as u64
+        // A parameter's text is a string. That of a file operation is also a file, with handles.
+        let parameters = definitions.call_nodes.iter().flat_map(|node| &node.parameters);
+        let values: usize = parameters
+            .map(|parameter| match &parameter.value {
+                ParameterValue::Text(text) => text.len() + 4 * ITEM * location_groups.len(),
+                ParameterValue::Number(_) => 0,
+            })
+            .sum();
+        FIXED + chunks + (global + groups + values) as u64 + per_location * locations.len() as u64
     }
 }
 

@@ -57,6 +57,8 @@ const fn legacy(names: &'static str, effects: &'static [Effect]) -> Flag {
 const OBSOLETE: Effect = Note("is obsolete and has no effect");
 const NO_REWRITING: Effect =
     Note("needs no OPARI2 here: OpenMP is measured without rewriting sources");
+const IO_AT_RUN_TIME: Effect =
+    Note("is not needed: SCOREP_IO_POSIX=true records the I/O of any measured program");
 const REMOVE: &str = "remove the flag; functions, MPI and OpenMP are still measured";
 
 const HIP: &str = "HIP support";
@@ -89,7 +91,9 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("--noopenacc", &[Switch(OpenAcc, false)], "do not measure OpenACC"),
     flag("--kokkos", &[Switch(Kokkos, true)], "measure Kokkos (default: detected)"),
     flag("--nokokkos", &[Switch(Kokkos, false)], "do not measure Kokkos"),
-    flag("--io=none", &[], "do not measure I/O (default)"),
+    flag("--io=posix", &[IO_AT_RUN_TIME], "not needed: SCOREP_IO_POSIX=true records I/O"),
+    flag("--io=none", &[], "not needed: I/O is recorded only with that variable"),
+    flag("--memory", &[Note("is not needed: SCOREP_MEMORY_RECORDING=true records the allocations of any measured program")], "not needed: SCOREP_MEMORY_RECORDING=true records allocations"),
     legacy("--mpp=help", &[Effect::Values("--mpp=")]),
     legacy("--thread=help", &[Effect::Values("--thread=")]),
     legacy("--io=help", &[Effect::Values("--io=")]),
@@ -100,8 +104,7 @@ pub(super) const FLAGS: &[Flag] = &[
     legacy("--noopenmp", &[Note("is deprecated: write --thread=none"), Choose("--thread", "none"), Switch(OpenMp, false), Switch(Pthread, false)]),
     legacy("--thread=omp:opari2", &[NO_REWRITING, Choose("--thread", "omp"), Switch(OpenMp, true)]),
     legacy("--opari, --opari=ARGS, --preprocess", &[NO_REWRITING]),
-    legacy("--io=posix, --io=linktime:posix, --io=runtime:posix", &[Note("has no effect: this build does not record I/O")]),
-    legacy("--memory", &[Note("has no effect: this build does not record allocations")]),
+    legacy("--io=linktime:posix, --io=runtime:posix", &[IO_AT_RUN_TIME]),
     legacy("--opencl, --opencl=VARIANT", &[Note("has no effect: this build does not record OpenCL")]),
     legacy("--compiler-plugin-arg=OPT", &[Note("has no effect: no compiler plug-in is used")]),
     legacy("--static, --dynamic", &[Note("has no effect: the runtime is always a shared library")]),

@@ -121,6 +121,7 @@ fn define_entries(
         Definition::Counters(set) => metrics.define_counters(catalogue, set, system, entry.rank).0,
         Definition::Group(ranks) => communicators.mpi_group(catalogue, ranks).0,
         Definition::File(path) => files.define_file(catalogue, path).0,
+        Definition::LocalHandle(handle) => files.define_local_handle(catalogue, handle).0,
         Definition::FileHandle(handle) => {
             files.define_handle(catalogue, &handle.path, communicators.find(handle.communicator)).0
         }

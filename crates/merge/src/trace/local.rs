@@ -71,7 +71,7 @@ fn definition_mappings(trace: &Trace, ids: &[u32]) -> Vec<(MappingType, IdMap)> 
             Definition::Gauge(_) | Definition::Counters(_) => MappingType::METRIC,
             Definition::Group(_) => MappingType::GROUP,
             Definition::File(_) => MappingType::IO_FILE,
-            Definition::FileHandle(_) => MappingType::IO_HANDLE,
+            Definition::FileHandle(_) | Definition::LocalHandle(_) => MappingType::IO_HANDLE,
         };
         pairs.entry(kind).or_default().push((local, global.into()));
     }

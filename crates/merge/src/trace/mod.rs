@@ -19,7 +19,7 @@ use std::path::Path;
 
 use otf2::{Anchor, ArchivePaths, ChunkSize, DefinitionWriter};
 
-pub use self::files::MPI_IO;
+pub use self::files::{ISO_C_IO, MPI_IO, POSIX_IO};
 use self::global::Archive;
 pub use self::local::no_events;
 use self::table::DefinitionTable;

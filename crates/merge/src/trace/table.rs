@@ -46,6 +46,7 @@ impl Entry {
             }
             own @ (Definition::Team { .. }
             | Definition::DeviceWindow(_)
+            | Definition::LocalHandle(_)
             | Definition::Counters(_)) => Identity::OfProcess(self.rank, own.clone()),
             plain @ (Definition::Text(_)
             | Definition::Attribute { .. }

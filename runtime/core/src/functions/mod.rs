@@ -14,9 +14,9 @@ pub(crate) use function::{Function, Probe};
 pub use object::{Instrumentation, library_path};
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
-pub(crate) use table::{at_entry, throttled_regions};
+pub(crate) use table::{announce_objects, at_entry, throttled_regions};
 pub use table::{
     define_region_at, excludes_library_call, excludes_region, excludes_user_region,
-    note_loaded_objects, register_object, unregister_object,
+    note_loaded_objects, on_new_objects, register_object, unregister_object,
 };
 pub(crate) use throttle::{Heat, settle_returns, throttle};

@@ -230,6 +230,18 @@ pub fn note_loaded_objects() {
         lock(&TABLE).update(mappings);
         origin::forget_all();
     });
+    announce_objects();
+}
+
+static ON_NEW_OBJECTS: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();
+
+/// Has `listener` called once measurement has started, and whenever an object announces itself.
+pub fn on_new_objects(listener: fn()) {
+    ON_NEW_OBJECTS.get_or_init(|| listener);
+}
+
+pub fn announce_objects() {
+    ON_NEW_OBJECTS.get().filter(|_| session::is_running()).inspect(|listener| listener());
 }
 
 pub fn with_object_at<R>(address: usize, work: impl FnOnce(&Object) -> R) -> Option<R> {
@@ -242,6 +254,7 @@ pub fn throttled_regions() -> Vec<RegionId> {
 
 /// Learns of an instrumented object, from its constructor. Tells whether it is to be measured.
 pub fn register_object(instrumentation: Instrumentation) -> bool {
+    announce_objects();
     let _muted = Muted::new();
     let _cancellation = CancellationOff::new();
     let register = || {

@@ -15,7 +15,7 @@ pub use definitions::{define, redefine};
 pub(crate) use event_file::{Destination, set_destination};
 pub(crate) use readings::Readings;
 pub(crate) use roster::Roster;
-pub use scorep_merge::MPI_IO;
+pub use scorep_merge::{ISO_C_IO, MPI_IO, POSIX_IO};
 use scorep_model::{Trace, TracedLocation};
 pub(crate) use tracer::{Bookmark, Role, Tracer};
 

@@ -1,5 +1,6 @@
 //! One location's call paths and their values.
 
+mod balances;
 mod splits;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ use scorep_model::{CallPath, MetricId, RegionId, Values};
 
 pub use self::splits::Split;
 use self::splits::Splits;
-use crate::metrics::MetricHandle;
+use crate::metrics::{Balance, MetricHandle};
 use crate::regions::{self, COLLAPSE};
 use crate::variants::{self, Variant};
 use crate::{memory, remark};
@@ -74,6 +75,7 @@ pub struct CallTree {
     /// Time spent under nodes while they were not open, which their ancestors lack too.
     grafted_ticks: Vec<u64>,
     amounts: FxHashMap<(NodeId, MetricId), u64>,
+    balances: FxHashMap<(NodeId, MetricId), Balance>,
     splits: Splits,
 }
 
@@ -94,6 +96,7 @@ impl CallTree {
             anchor_depth: 0,
             grafted_ticks: Vec::new(),
             amounts: FxHashMap::default(),
+            balances: FxHashMap::default(),
             splits: Splits::default(),
         }
     }
@@ -302,6 +305,7 @@ impl CallTree {
     fn take_call_paths(&mut self) -> Vec<CallPath> {
         let mut values: Vec<_> =
             self.nodes.iter_mut().map(|node| std::mem::take(&mut node.values)).collect();
+        self.close_balances();
         let mut grafted = std::mem::take(&mut self.grafted_ticks);
         grafted.resize(values.len(), 0);
         let mut is_used = vec![false; values.len()];

@@ -317,8 +317,16 @@ impl Recorder {
             (Event::Record(record), Some(tracer)) => tracer.record(self.time, record),
             (Event::Record(_), None) if self.pause.is_some() => trace::note_lost_events(),
             (Event::Mark(mark), _) => {
-                self.note_caller(slot.stack);
+                // An adapter that marks its own region gives no stack.
+                if slot.stack != 0 {
+                    self.note_caller(slot.stack);
+                }
                 self.stack.apply_mark(mark, self.time);
+            }
+            (Event::Claim(claim), _) => self.stack.tree.settle(claim),
+            (Event::Level { metric, value }, Some(tracer)) => {
+                let values = &[otf2::MetricValue::U64(value)];
+                tracer.record(self.time, crate::Record::Metric { metric, values });
             }
             _ => {}
         }
