@@ -36,6 +36,7 @@ pub fn prepare(
     }
     let mut command = Command::new(program);
     command.args(arguments).envs(variables).env("SCOREP_RUN_COMMAND", file);
+    command.env("SCOREP_RUN_PROCESS", std::process::id().to_string());
     command.env(preload_list::VARIABLE, preload_list::before_the_users(vec![prefix.join(GATE)])?);
     Ok(command)
 }

@@ -97,10 +97,29 @@ static bool measures_itself(const struct process *process)
            (library(MEASUREMENT) && was_overtaken());
 }
 
+static const char *named_program(const struct process *process)
+{
+    const char *name = variable(process, "SCOREP_RUN_PROGRAM");
+    return name && *name ? name : NULL;
+}
+
+/* A child may run the same file, as Python's workers do. */
+static bool is_the_command(const struct process *process)
+{
+    return is_first(process) && is_executable_file(variable(process, "SCOREP_RUN_COMMAND"));
+}
+
+bool leaves_choice_to_us(const struct process *process)
+{
+    const char *size = job_size(process);
+    return is_first(process) && !named_program(process) && (!size || equal(size, "1")) &&
+           is_same_file((const char *)getauxval(AT_EXECFN), variable(process, "SCOREP_RUN_COMMAND")) &&
+           !measures_itself(process);
+}
+
 int choose(const struct process *process, const char **names)
 {
-    const char *only = variable(process, "SCOREP_RUN_PROGRAM");
-    if (only && !*only) only = NULL;
+    const char *only = named_program(process);
     if (only ? !has_name(process, only) : matches(file_name(process->executable), AUXILIARY)) return 0;
     if (measures_itself(process)) return 0;
 
@@ -109,8 +128,7 @@ int choose(const struct process *process, const char **names)
         evident |= is_evident(&PARADIGMS[index]) << index;
         wanted |= evident | is_listed(process, "SCOREP_RUN_WITH", &PARADIGMS[index]) << index;
     }
-    bool is_measured = only || is_executable_file(variable(process, "SCOREP_RUN_COMMAND")) ||
-                       is_worth_measuring(process, evident);
+    bool is_measured = only || is_the_command(process) || is_worth_measuring(process, evident);
     /* The MPI adapter alone starts nothing before the first MPI call. */
     if (!is_measured) wanted &= 1 << MPI;
 

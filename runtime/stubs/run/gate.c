@@ -36,6 +36,17 @@ static void give_up(const struct process *process, const char *cause)
     syscall(SYS_write, 2, line, end - line);
 }
 
+/* Said at the start, since nothing of ours is left at a script's end to see that it had no result. */
+static void explain_choice(const struct process *process)
+{
+    static const char NOTE[] =
+        "scorep-run: the command is a script or a starter, so only the parallel programs that it "
+        "starts are measured\n  help: to measure a serial one, name it with --program\n";
+    const char *quiet = variable(process, "SCOREP_QUIET");
+    if (!(quiet && matches(quiet, "1 t* T* y* Y* on On ON")) && leaves_choice_to_us(process))
+        syscall(SYS_write, 2, NOTE, sizeof NOTE - 1);
+}
+
 /* A new entry for the environment. `first` may be null. */
 static char *with_libraries(const char *original, const char *first, const char **names, int count)
 {
@@ -68,6 +79,7 @@ static void judge(char **arguments, char **environment)
 
     const char *names[MOST_LIBRARIES];
     int count = choose(&process, names);
+    if (!count) explain_choice(&process);
     /* AddressSanitizer ends a program in which any library comes before it, even this one. */
     const char *sanitizer = library("libasan.* libclang_rt.asan*");
     if (!count && !sanitizer) return;

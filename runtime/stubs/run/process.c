@@ -37,12 +37,22 @@ const char *variable(const struct process *process, const char *name)
     return entry ? *entry + length(name) + 1 : NULL;
 }
 
-bool is_executable_file(const char *path)
+bool is_same_file(const char *one, const char *other)
 {
-    struct stat given, own;
-    return path && !syscall(SYS_newfstatat, AT_FDCWD, path, &given, 0) &&
-           !syscall(SYS_newfstatat, AT_FDCWD, SELF, &own, 0) && given.st_dev == own.st_dev &&
-           given.st_ino == own.st_ino;
+    struct stat first, second;
+    return one && other && !syscall(SYS_newfstatat, AT_FDCWD, one, &first, 0) &&
+           !syscall(SYS_newfstatat, AT_FDCWD, other, &second, 0) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool is_executable_file(const char *path) { return is_same_file(path, SELF); }
+
+bool is_first(const struct process *process)
+{
+    unsigned long id = 0;
+    for (const char *digit = variable(process, "SCOREP_RUN_PROCESS"); digit && *digit; digit++)
+        id = 10 * id + (*digit - '0');
+    return id == (unsigned long)syscall(SYS_getpid);
 }
 
 const char *library(const char *patterns)

@@ -18,7 +18,10 @@ bool describe(struct process *process, char **environment);
 char **entry_of(char **environment, const char *name);
 const char *variable(const struct process *process, const char *name);
 
+bool is_same_file(const char *one, const char *other);
 bool is_executable_file(const char *path);
+/* Whether this is the process that scorep-run became, and not a descendant. */
+bool is_first(const struct process *process);
 
 /* The path of a loaded library whose file name fits one of the patterns, or null. */
 const char *library(const char *patterns);

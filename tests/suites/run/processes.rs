@@ -5,9 +5,9 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use scorep_tests::profile::experiment_directory;
-use scorep_tests::project::{assert_has, assert_lacks};
+use scorep_tests::project::{assert_has, assert_lacks, succeed};
 
-use crate::{THREADS, assert_no_experiment, project, run, take_experiment};
+use crate::{THREADS, assert_no_experiment, project, run, shell, take_experiment};
 
 #[test]
 fn a_serial_program_notices_nothing() {
@@ -92,4 +92,30 @@ fn an_interpreter_is_measured_by_its_scripts_name() {
     let script = "install text job.pl; scorep-run --program job.pl ./job.pl one";
     assert_eq!(run(&project, script), "./job.pl one\n");
     take_experiment(&project, &[]);
+}
+
+#[test]
+fn a_script_or_starter_is_told_that_serial_programs_are_left_out() {
+    let project = project();
+    run(&project, "gcc app.c -o helper; scorep gcc app.c -o built");
+    project.write("text", "#!/usr/bin/env bash\nbash -c ./helper\nenv ./helper\n");
+    run(&project, "install text job.sh");
+    let notes = |line: &str| {
+        let (_, messages) = succeed(&mut shell(&project, line));
+        messages.matches("name it with --program").count()
+    };
+    for line in ["scorep-run ./job.sh", "scorep-run bash job.sh", "scorep-run nice ./helper"] {
+        assert_eq!(notes(line), 1, "{line}");
+        assert_no_experiment(&project);
+    }
+    for line in ["-q ./job.sh", "--program helper ./job.sh", "./helper", "./built"] {
+        assert_eq!(notes(&format!("scorep-run {line}")), 0, "{line}");
+    }
+}
+
+#[test]
+fn children_that_run_the_commands_file_are_not_the_command() {
+    let project = project();
+    run(&project, "scorep-run /usr/bin/perl -e 'system($^X, qw(-e 1)) for 1..2'");
+    take_experiment(&project, &["perl visits=1"]);
 }
