@@ -21,6 +21,17 @@ extern "C" fn _Exit(status: c_int) -> ! {
     ending::exit_at_once(status)
 }
 
+/// The first process ends in there, by a call of `_exit` that libc binds to itself.
+#[unsafe(no_mangle)]
+extern "C" fn daemon(keeps_directory: c_int, keeps_files: c_int) -> c_int {
+    type Daemon = Option<extern "C" fn(c_int, c_int) -> c_int>;
+    scorep_core::finish_process();
+    // SAFETY: the name is a C string, and that is the function's type.
+    let real: Daemon =
+        unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"daemon".as_ptr())) };
+    real.map_or(-1, |real| real(keeps_directory, keeps_files))
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn sigaction(
     number: c_int,

@@ -68,9 +68,13 @@ fn the_programs_handler_runs_first() {
 
 #[test]
 fn a_program_that_lives_on_gets_complete_results() {
-    for (arguments, steps) in
-        [("segv recovering", 301), ("term once", 301), ("child", 301), ("last", 300)]
-    {
+    for (arguments, steps) in [
+        ("segv recovering", 301),
+        ("term once", 301),
+        ("child", 301),
+        ("last", 300),
+        ("daemon", 300),
+    ] {
         let (project, _) = like_plain(arguments);
         assert_has(&project.run("scorep-recover results"), "is complete");
         let profile = Profile::read(&project.path("results/profile.cubex")).unwrap();

@@ -42,6 +42,7 @@ KEEP void fault(const std::string &how) {
     if (how == "xcpu") kill(getpid(), SIGXCPU);
     if (how == "child" && (fork() ? wait((int *)&effects) < 0 : raise(SIGTERM))) abort();
     if (how == "child") printf("%d\n", effects);
+    if (how == "daemon" && daemon(1, 1)) abort();
     if (how == "last") pthread_create(&thread, nullptr, idle, nullptr), pthread_exit(nullptr);
     if (how == "hang") while (access("go", F_OK)) usleep(2000);
     if (how == "spin") pthread_create(&thread, nullptr, spinner, nullptr), spin();
