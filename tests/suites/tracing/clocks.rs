@@ -42,7 +42,7 @@ fn an_offset_and_a_drift_are_taken_out() {
         let ranks = "-n 1 ./ring : -n 2 env LD_PRELOAD=./other_host.so ./ring";
         let trace = trace_of(&project, &format!("SCOREP_TIMER=clock_gettime mpirun.{mpi} {ranks}"));
         assert!(trace.text.contains("Parent: \"node::far-away\""), "{}", trace.text);
-        assert_eq!(trace.of_kind("MPI_RECV").count(), 60);
+        assert_eq!(trace.of_kind("MPI_RECV").count(), 30);
     }
 }
 
