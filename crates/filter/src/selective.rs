@@ -74,14 +74,18 @@ impl Selective {
     fn parse(text: String) -> Result<Self, (usize, String)> {
         let mut regions: BTreeMap<String, Visits> = BTreeMap::new();
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            let line = line.trim();
-            if !line.is_empty() && !line.starts_with('#') {
-                let (name, spans) = parse_line(line).map_err(|cause| (number, cause))?;
+            let entries = line.split('\r').map(str::trim);
+            for entry in entries.filter(|it| !it.is_empty() && !it.starts_with('#')) {
+                let (name, spans) = parse_line(entry).map_err(|cause| (number, cause))?;
                 regions.entry(name.into()).or_default().spans.extend(spans);
             }
         }
         regions.values_mut().for_each(Visits::tidy);
         Ok(Self { regions, text })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.regions.is_empty()
     }
 
     pub fn find(&self, name: &str) -> Option<&Visits> {
@@ -125,8 +129,7 @@ mod tests {
 
     #[test]
     fn lines_give_names_and_visits() {
-        let text =
-            "\u{feff}solve 7,1:2\t2:4\r\n\r\n# none 1\r\nZähl mal\r\n\"step 2\" 3\r\nsolve 9";
+        let text = "\u{feff}solve 7,1:2\t2:4\r\n\r\n# none 1\rZähl mal\r\n\"step 2\" 3\r\nsolve 9";
         let selective = Selective::parse(text.into()).unwrap();
         let visits = |name| -> Vec<u64> {
             (0..10).filter(|&visit| selective.find(name).unwrap().contains(visit)).collect()

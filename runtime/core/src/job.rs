@@ -8,7 +8,7 @@ use scorep_config::Settings;
 use scorep_model::{Alone, Ending, Transport};
 
 use crate::containment::{CancellationOff, SpareDescriptors, ValgrindSilent, WriteSignalsOff};
-use crate::experiment::Experiment;
+use crate::experiment::{self, Experiment};
 use crate::log::Muted;
 use crate::results::Results;
 use crate::trace::{self, Destination};
@@ -216,10 +216,8 @@ pub fn finish_process() {
     ending::yield_to_fatal_signal();
     advance(|stage, settings, muted| {
         if let Stage::Merged(results, at) = stage {
-            // The ranks can no longer agree on one warning, so the first speaks for all.
-            if results.rank == Some(0) {
-                snapshot::warn_of_open_ranges(muted.location());
-            }
+            let remarks = snapshot::late_remarks(muted.location());
+            experiment::warn_once_a_job(remarks, results.directory(), results.rank == Some(0));
             if at.elapsed() > LATE {
                 results.write_late_part(at.elapsed(), settings, muted);
             }

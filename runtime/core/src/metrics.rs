@@ -23,6 +23,13 @@ pub(crate) static INTERRUPTIONS: StaticMetric = StaticMetric::new(
     "occ",
     ValueType::Count,
 );
+/// `scorep-score` needs it for the size of a trace.
+pub(crate) static READINGS: StaticMetric = StaticMetric::new(
+    "user_metric_values",
+    "Values given to user metrics",
+    "occ",
+    ValueType::Count,
+);
 
 static TABLE: LazyLock<Mutex<Interner<Metric>>> = LazyLock::new(Mutex::default);
 

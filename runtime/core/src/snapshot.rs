@@ -92,6 +92,9 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
             "SCOREP_SELECTIVE_CONFIG_FILE names user regions that the first process never met";
         messages::remark(text, Some(name));
     }
+    if session::selective().is_some_and(|it| it.is_empty()) {
+        messages::remark("SCOREP_SELECTIVE_CONFIG_FILE names no region to record", None);
+    }
     let notes = Notes {
         unmatched_patterns: session::filter().map(Filter::unmatched_patterns).unwrap_or_default(),
         dropped_events,
@@ -103,13 +106,13 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
 }
 
 /// For a process whose results were taken in `MPI_Finalize`, once it ends.
-pub fn warn_of_open_ranges(own: Option<&Location>) {
+pub fn late_remarks(own: Option<&Location>) -> scorep_model::Remarks {
     for location in location::all() {
         let mut recorder = location.lock();
         recorder.catch_up_to_now(own.is_some_and(|own| std::ptr::eq(own, location)));
         recorder.remark_open_ranges();
     }
-    crate::experiment::warn_of(&messages::take_remarks());
+    messages::take_remarks()
 }
 
 /// Everything up to now, while measurement goes on. It knows nothing of the job's results.

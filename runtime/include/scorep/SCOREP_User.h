@@ -4,11 +4,19 @@
 #ifndef SCOREP_USER_H
 #define SCOREP_USER_H
 
+/* Before C99 and C++11, variadic macros and `bool` would each cost a warning. */
+#if defined(__GNUC__) && !(defined(__STDC_VERSION__) && __STDC_VERSION__ >= 199901L) && \
+    !(defined(__cplusplus) && __cplusplus >= 201103L)
+#pragma GCC system_header
+#endif
+
 #ifdef SCOREP_USER_ENABLE
 
 #include "SCOREP_User_Functions.h"
 
-#ifndef SCOREP_USER_FUNCTION_NAME
+#if !defined(SCOREP_USER_FUNCTION_NAME) && defined(__GNUC__)
+#define SCOREP_USER_FUNCTION_NAME (__extension__ __func__)
+#elif !defined(SCOREP_USER_FUNCTION_NAME)
 #define SCOREP_USER_FUNCTION_NAME __func__
 #endif
 

@@ -4,6 +4,11 @@
 #ifndef SCOREP_USER_FUNCTIONS_H
 #define SCOREP_USER_FUNCTIONS_H
 
+/* In C89, `bool` would cost a warning. */
+#if defined(__GNUC__) && !defined(__STDC_VERSION__) && !defined(__cplusplus)
+#pragma GCC system_header
+#endif
+
 #include "SCOREP_User_Types.h"
 #include "SCOREP_User_Variables.h"
 

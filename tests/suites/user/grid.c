@@ -1,4 +1,5 @@
-// Two ranks of two threads place themselves in a grid. One region is never closed.
+// Two ranks of two threads place themselves in a grid. One region is never closed;
+// with an argument, only on the second rank.
 #include <mpi.h>
 #include <omp.h>
 #include <scorep/SCOREP_User.h>
@@ -19,5 +20,7 @@ int main(int argc, char **argv) {
     SCOREP_USER_CARTESIAN_TOPOLOGY_SET_COORDS(grid, 2, 0, 3)
     MPI_Finalize();
     SCOREP_USER_REGION_BY_NAME_END("whole")
-    SCOREP_USER_REGION_BY_NAME_BEGIN("forgotten", SCOREP_USER_REGION_TYPE_COMMON)
+    if (argc == 1 || rank == 1) {
+        SCOREP_USER_REGION_BY_NAME_BEGIN("forgotten", SCOREP_USER_REGION_TYPE_COMMON)
+    }
 }

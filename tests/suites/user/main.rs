@@ -127,6 +127,9 @@ fn a_file_selects_visits() {
     assert_eq!(project.read("results/scorep.selective"), selection);
     Run::recovered(&project, &format!("{line} dies")).assert_tree(tree);
 
+    project.write("visits", "# time step\n");
+    assert_has(&Run::of(&project, line).stderr, "names no region to record");
+
     project.write("visits", "time step 1\ninside 5:2\n");
     let message = fail(&mut project.command(&format!("env {line}")));
     assert_has(&message, "visits:2: cannot tell which visits to record\n  cause: '5:2'");
@@ -175,6 +178,9 @@ fn ranks_share_a_topology() {
     let text = run.trace().text;
     assert_has(&text, "Rank: 3 (\"OMP thread 1\" <4294967297>), Coordinates: (0, 2)");
     assert_has(&text, "Rank: 0 (\"Master thread\" <0>), Coordinates: (1, 0)");
+
+    let run = Run::of(&project, "mpirun.mpich -n 2 ./grid second");
+    assert_eq!(run.stderr.matches("and end there: 'forgotten'\n").count(), 1, "{}", run.stderr);
 }
 
 #[test]
@@ -197,4 +203,43 @@ fn the_example_of_the_manual_gives_its_tree() {
     for compiler in ["gcc -E heat.c", "gcc -MM heat.c", "g++ -fsyntax-only -x c++ heat.c"] {
         assert_lacks(&project.run(&format!("scorep {compiler}")), "SCOREP_User_");
     }
+}
+
+#[test]
+fn the_headers_are_clean_under_the_oldest_standards() {
+    let project = Project::new();
+    project.write("macros.c", include_str!("old_standards.c"));
+    project.write("functions.c", "#include <scorep/SCOREP_User_Functions.h>\n");
+    for compiler in ["gcc", "clang"] {
+        for language in ["c -std=c89", "c++ -std=c++98"] {
+            for user in ["--user", "--nouser"] {
+                let strict = "-Wall -Wextra -pedantic -Werror -fsyntax-only macros.c functions.c";
+                project.build(&format!("scorep {user} {compiler} -x {language} {strict}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_estimate_of_a_trace_holds_the_values_of_metrics() {
+    let project = scenes();
+    let run = Run::of(&project, "./scenes readings");
+    assert_eq!(run.profile().total("user_metric_values", "counting"), 20_000.0);
+    scorep_tests::trace::check_estimate(&run.directory).unwrap();
+}
+
+#[test]
+fn a_program_can_end_the_measurement_and_find_its_results() {
+    let project = scenes();
+    let run = Run::of(&project, "./scenes ends-early");
+    let directory = run.directory.canonicalize().unwrap().display().to_string();
+    assert_eq!(run.stdout, format!("{directory} 0\n{directory} 1\n"));
+    assert_lacks(&run.stderr, "warning");
+    assert_eq!(run.stderr.matches("results in").count(), 1);
+    run.assert_tree("open visits=1\n  after visits=1");
+    run.trace().compare(&run.profile()).unwrap();
+
+    let run = Run::of(&project, "./scenes ends-before-a-handler");
+    assert_eq!(run.stdout, format!("{directory} 1\n"));
+    run.assert_tree("before visits=1");
 }

@@ -1,6 +1,7 @@
 // The first argument names a scene.
 #include <pthread.h>
 #include <scorep/SCOREP_User.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -86,6 +87,42 @@ static void switches(void) {
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
 }
 
+static void readings(void) {
+    SCOREP_USER_METRIC_LOCAL(items)
+    SCOREP_USER_METRIC_INIT(items, "items", "", SCOREP_USER_METRIC_TYPE_DOUBLE, 0)
+    BEGIN("counting")
+    for (int i = 0; i < 20000; i++) SCOREP_USER_METRIC_DOUBLE(items, 0.5)
+    END("counting")
+}
+
+// No header declares these.
+const char *SCOREP_GetExperimentDirName(void);
+void SCOREP_FinalizeMeasurement(void);
+void SCOREP_RegisterExitHandler(void);
+
+static void look_for_results(void) {
+    char profile[5000];
+    snprintf(profile, sizeof profile, "%s/profile.cubex", SCOREP_GetExperimentDirName());
+    printf("%s %d\n", SCOREP_GetExperimentDirName(), !access(profile, R_OK));
+    visit("after", 1);
+}
+
+static void ends_early(void) {
+    BEGIN("open")
+    look_for_results();
+    SCOREP_FinalizeMeasurement();
+    look_for_results();
+    SCOREP_FinalizeMeasurement();
+    END("open")
+}
+
+// Exit handlers run in reverse order, so the results are there before the first one looks.
+static void ends_before_a_handler(void) {
+    atexit(look_for_results);
+    SCOREP_RegisterExitHandler();
+    visit("before", 1);
+}
+
 int main(int argc, char **argv) {
     int dies = !strcmp(argv[argc - 1], "dies");
     if (!strcmp(argv[1], "rewinds")) rewinds(atol(argv[2]), dies);
@@ -93,5 +130,8 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "switches")) switches();
     if (!strcmp(argv[1], "binding")) binding(0);
     if (!strcmp(argv[1], "endless-values")) endless_values();
+    if (!strcmp(argv[1], "readings")) readings();
+    if (!strcmp(argv[1], "ends-early")) ends_early();
+    if (!strcmp(argv[1], "ends-before-a-handler")) ends_before_a_handler();
     if (dies) abort();
 }

@@ -6,7 +6,7 @@ use cubex::{Definitions, MetricKind, Profile, ReadError, Region, Rows, ValueType
 use scorep_filter::Filter;
 
 use super::processes::Processes;
-use super::trace_size::TraceSize;
+use super::trace_size::{PER_USER_METRIC_VALUE, TraceSize};
 use super::{Breakdown, Figures, Filtered, RegionScore, Score, filtering};
 use crate::region_type::paradigm;
 use crate::{RegionType, region_types};
@@ -44,6 +44,7 @@ pub fn score<'a>(
             let is_instance = call_node.region != index;
             let parameters = if is_instance { 0 } else { size.per_visit_of_parameters(call_node) };
             counts.add(node, per_visit.saturating_add(parameters), size.per_hit, &mut sum)?;
+            counts.add_user_metric_values(node, &mut sum)?;
             sum.seconds += seconds[node];
         }
         let is_dropped = filter.is_some_and(|it| filtering::is_dropped(it, region, region_type));
@@ -119,6 +120,7 @@ struct Counts<'a> {
     visits: Rows<'a>,
     /// Each is one more piece of a visit in the trace.
     interruptions: Option<Rows<'a>>,
+    user_metric_values: Option<Rows<'a>>,
     hits: Option<Rows<'a>>,
     processes: &'a Processes,
     row: Vec<u64>,
@@ -135,6 +137,10 @@ impl<'a> Counts<'a> {
         Ok(Self {
             visits: counts(visits.ok_or(Error::MissingMetric("visits"))?)?,
             interruptions: definitions.find_metric("interruptions").map(counts).transpose()?,
+            user_metric_values: definitions
+                .find_metric("user_metric_values")
+                .map(counts)
+                .transpose()?,
             hits: definitions.find_metric("hits").map(counts).transpose()?,
             processes,
             row: Vec::new(),
@@ -158,6 +164,15 @@ impl<'a> Counts<'a> {
                 sum.bytes.resize(self.processes.count, 0);
                 self.processes.add_row(&self.row, bytes, &mut sum.bytes);
             }
+        }
+        Ok(())
+    }
+
+    fn add_user_metric_values(&mut self, node: usize, sum: &mut Sum) -> Result<(), ReadError> {
+        if let Some(rows) = self.user_metric_values.as_mut().filter(|rows| rows.is_stored(node)) {
+            rows.read_exclusive(node, &mut self.row)?;
+            sum.bytes.resize(self.processes.count, 0);
+            self.processes.add_row(&self.row, PER_USER_METRIC_VALUE, &mut sum.bytes);
         }
         Ok(())
     }

@@ -21,6 +21,9 @@ const OWN_CHUNK_BYTES: u64 = 256;
 /// For each location of ours: the headers of its file, and a process's attributes.
 const OWN_LOCATION_BYTES: u64 = 128;
 
+/// The metric's id and the count; then a type and a value.
+pub const PER_USER_METRIC_VALUE: u64 = stamped_record(ANY_32 + 1 + 1 + ANY_64);
+
 pub struct TraceSize {
     /// Whether our runtime wrote the profile.
     is_own: bool,
@@ -139,10 +142,10 @@ fn id_size(definition_count: u64) -> u64 {
 }
 
 /// A record has a byte for its kind, and a length that takes 1 byte or 9.
-fn record(payload: u64) -> u64 {
+const fn record(payload: u64) -> u64 {
     payload + if payload < 255 { 2 } else { 10 }
 }
 
-fn stamped_record(payload: u64) -> u64 {
+const fn stamped_record(payload: u64) -> u64 {
     TIME_STAMP + record(payload)
 }

@@ -1,7 +1,11 @@
 //! What is written and said once the results are there.
 
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::ErrorKind;
 use std::path::Path;
 
+use rustc_hash::FxBuildHasher;
 use scorep_config::Settings;
 use scorep_merge::Summary;
 use scorep_model::{Ending, Remarks};
@@ -50,7 +54,20 @@ pub fn conclude(
     messages::inform(format_args!("{line}; next: {command} {}", shell_words::quote(&shown)));
 }
 
-pub fn warn_of(remarks: &Remarks) {
+/// After the merge the ranks cannot agree on who speaks. So each text goes to the rank that first
+/// makes a file for it, or to the first rank if no file can be made.
+pub fn warn_once_a_job(mut remarks: Remarks, experiment: &Path, is_first_rank: bool) {
+    remarks.retain(|text, _| {
+        let claim = format!(".warned-{:x}", FxBuildHasher.hash_one(text));
+        File::create_new(experiment.join(claim)).map_or_else(
+            |error| is_first_rank && error.kind() != ErrorKind::AlreadyExists,
+            |_| true,
+        )
+    });
+    warn_of(&remarks);
+}
+
+fn warn_of(remarks: &Remarks) {
     for (text, names) in remarks.iter().filter(|(text, _)| !crate::counters::has_said(text)) {
         let (first_line, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
         messages::warn(format_args!("{first_line}{}{rest}", list(names.iter())));

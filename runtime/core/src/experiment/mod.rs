@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use scorep_config::Settings;
 use scorep_merge::Unfinished;
 
-pub use self::conclusion::{announce_partial, conclude, warn_of};
+pub use self::conclusion::{announce_partial, conclude, warn_once_a_job};
 use crate::containment::WriteSignalsOff;
 use crate::{messages, snapshot};
 

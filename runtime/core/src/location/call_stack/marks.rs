@@ -1,9 +1,10 @@
 //! Parameters and readings, which belong to the innermost open region.
 
 use super::{CallStack, FrameKind};
-use crate::Record;
 use crate::location::call_tree::Split;
 use crate::marks::Mark;
+use crate::metrics::READINGS;
+use crate::{Event, Record};
 
 impl CallStack {
     pub fn apply_mark(&mut self, mark: Mark, time: u64) {
@@ -14,6 +15,9 @@ impl CallStack {
             }
             Mark::Reading(gauge, bits) => {
                 self.tree.add_amount(gauge.in_profile, bits);
+                if let Event::Amount { metric, bits } = READINGS.amount(1) {
+                    self.tree.add_amount(metric, bits);
+                }
                 let (metric, values) = (gauge.in_trace, &[gauge.value(bits)]);
                 self.tracer
                     .iter_mut()
