@@ -52,8 +52,9 @@ fn file_operations_and_allocations_are_recorded() {
     let project = Project::new();
     project
         .write("save.py", "import os\nos.pwrite(os.open('/dev/null', os.O_WRONLY), b'abc', 0)\n");
-    let mut command = python(&project, "PYTHON -m scorep --io=posix save.py");
-    assert_no_warning(&succeed(command.env("SCOREP_MEMORY_RECORDING", "true")).1);
+    let mut command = python(&project, "PYTHON -m scorep save.py");
+    command.env("SCOREP_IO_POSIX", "true").env("SCOREP_MEMORY_RECORDING", "true");
+    assert_no_warning(&succeed(&mut command).1);
     results(&project, &["pwrite visits=1 io_bytes_written=3", "malloc allocation_size=1.."]);
 }
 
