@@ -22,6 +22,14 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::score::Arguments::command,
     cli::recover::Arguments::command,
     cli::otf2_print::Options::command,
+    scorep_cube_tools::algebra::Mean::command,
+    scorep_cube_tools::algebra::Merge::command,
+    scorep_cube_tools::algebra::Diff::command,
+    scorep_cube_tools::info::Arguments::command,
+    scorep_cube_tools::stat::Arguments::command,
+    scorep_cube_tools::remap::Arguments::command,
+    scorep_cube_tools::dump::Arguments::command,
+    scorep_cube_tools::calltree::Arguments::command,
 ];
 
 /// Where each shell looks below `share`; `*` is the command.

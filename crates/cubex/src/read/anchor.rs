@@ -8,8 +8,8 @@ use crate::definitions::{
 };
 use crate::metric::{Metric, MetricKind, ValueType};
 
-/// Gives the definitions and each metric's id.
-pub fn parse(xml: &str) -> Result<(Definitions, Vec<usize>), ReadError> {
+/// Gives the definitions and the ids that the file has for them.
+pub fn parse(xml: &str) -> Result<(Definitions, Ids), ReadError> {
     let mut parser = Parser {
         document: Document::new(xml),
         definitions: Definitions::default(),
@@ -22,7 +22,7 @@ pub fn parse(xml: &str) -> Result<(Definitions, Vec<usize>), ReadError> {
     order_by_id(&mut definitions, &ids)
         .and_then(|()| definitions.check_references())
         .or_else(|fault| damaged(format!("in anchor.xml, {fault}")))?;
-    Ok((definitions, ids.metrics))
+    Ok((definitions, ids))
 }
 
 struct Parser<'a> {
@@ -33,8 +33,9 @@ struct Parser<'a> {
 
 /// In the order of the document.
 #[derive(Default)]
-struct Ids {
-    metrics: Vec<usize>,
+pub struct Ids {
+    pub metrics: Vec<usize>,
+    pub call_nodes: Vec<usize>,
     regions: Vec<usize>,
     groups: Vec<usize>,
     locations: Vec<usize>,
@@ -124,6 +125,7 @@ impl Parser<'_> {
                 Scope::Region(add(&mut definitions.regions, region(element)?))
             }
             (Scope::Section | Scope::CallNode(_), "cnode") => {
+                ids.call_nodes.push(element.id().unwrap_or(ids.call_nodes.len()));
                 Scope::CallNode(add(&mut definitions.call_nodes, call_node(parent, element)?))
             }
             (Scope::Section | Scope::SystemNode(_), "systemtreenode" | "machine" | "node") => {

@@ -66,6 +66,10 @@ impl Archive {
         Ok(Self { file, members })
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.members.keys().map(String::as_str)
+    }
+
     pub fn member(&self, name: &str) -> Option<Member<'_>> {
         self.members.get(name).map(|&(start, size)| Member { file: &self.file, start, size })
     }

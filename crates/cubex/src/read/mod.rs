@@ -49,6 +49,7 @@ pub struct Profile {
     definitions: Definitions,
     /// Per metric, the number in the names of its members.
     metric_ids: Vec<usize>,
+    call_node_ids: Vec<usize>,
 }
 
 impl Profile {
@@ -63,13 +64,35 @@ impl Profile {
         };
         let xml = unpack_anchor(member.read_all()?)?;
         // Score-P copies file names into the XML byte by byte, whatever their encoding.
-        let (definitions, metric_ids) = anchor::parse(&String::from_utf8_lossy(&xml))?;
-        Ok(Self { archive, definitions, metric_ids })
+        let (definitions, ids) = anchor::parse(&String::from_utf8_lossy(&xml))?;
+        Ok(Self { archive, definitions, metric_ids: ids.metrics, call_node_ids: ids.call_nodes })
     }
 
     /// Metrics, call nodes and system nodes are in pre-order. All else is in the order of its ids.
     pub fn definitions(&self) -> &Definitions {
         &self.definitions
+    }
+
+    /// Per call node, the id that the file gives it. These need not follow pre-order.
+    pub fn call_node_ids(&self) -> &[usize] {
+        &self.call_node_ids
+    }
+
+    /// Per metric, the id that the file gives it.
+    pub fn metric_ids(&self) -> &[usize] {
+        &self.metric_ids
+    }
+
+    /// The names of the archive's members, sorted.
+    pub fn member_names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.archive.names().collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// A member of the archive as it is stored, such as `remapping.spec`.
+    pub fn member(&self, name: &str) -> Result<Option<Vec<u8>>, ReadError> {
+        self.archive.member(name).map(|member| member.read_all()).transpose()
     }
 
     /// Gives access to the values of the metric with this index in the definitions.

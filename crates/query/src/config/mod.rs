@@ -121,6 +121,7 @@ impl Query<'_> {
                 from_environment(variable).unwrap_or_else(|| default.into())
             }
             Question::Prefix => build.runtime.clone().into(),
+            Question::RemapSpecification => build.runtime.join("share/scorep/scorep.spec").into(),
             Question::Version => build.version.into(),
             Question::Revision => build.revision.clone().into(),
             Question::LibraryWrapping => support::has_library_wrapping(build).to_string().into(),

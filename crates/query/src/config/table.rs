@@ -19,6 +19,7 @@ pub(super) enum Question {
     Compiler(Language),
     MpiCompiler(Language),
     Prefix,
+    RemapSpecification,
     Version,
     Revision,
     LibraryWrapping,
@@ -53,6 +54,7 @@ pub(super) const QUESTIONS: &[(&str, Question, &str)] = &[
     ("--mpicxx", Question::MpiCompiler(Cxx), "$MPICXX, or mpicxx"),
     ("--mpifc", Question::MpiCompiler(Fortran), "$MPIFC, or mpif90"),
     ("--prefix", Question::Prefix, "the directory that holds the runtime's lib and include"),
+    ("--remap-specfile", Question::RemapSpecification, "the standard metric hierarchy, for cube_remap2 -r"),
     ("--version", Question::Version, "the release of Score-P that this build stands in for"),
     ("--revision", Question::Revision, "what identifies this build"),
     ("--scorep-revision, --common-revision", Question::Revision, ""),
@@ -61,7 +63,6 @@ pub(super) const QUESTIONS: &[(&str, Question, &str)] = &[
     ("--shmemcc, --shmemcxx, --shmemfc", Constant(""), ""),
     ("--libtool, --mpilibtool, --shmemlibtool", Question::NoSuchFile("scorep-rs is built without libtool"), ""),
     ("--ldaudit", Question::NoSuchFile("instrumented libraries announce themselves, so LD_AUDIT is not needed"), ""),
-    ("--remap-specfile", Question::NoSuchFile("this build has no rules for remapping a profile"), ""),
 ];
 
 pub(super) const OPTIONS: &[(&str, &str)] =

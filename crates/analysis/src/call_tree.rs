@@ -1,0 +1,99 @@
+//! Finds the way around a call tree.
+
+use cubex::Definitions;
+
+/// The shape of a call tree. Nodes are indices in [`Definitions::call_nodes`], so a parent always
+/// has a lower one than its children.
+pub struct CallTree {
+    roots: Vec<usize>,
+    parents: Vec<Option<usize>>,
+    children: Vec<Vec<usize>>,
+    depths: Vec<usize>,
+}
+
+impl CallTree {
+    pub fn new(definitions: &Definitions) -> Self {
+        let parents: Vec<_> = definitions.call_nodes.iter().map(|node| node.parent).collect();
+        let (mut roots, mut depths) = (Vec::new(), Vec::with_capacity(parents.len()));
+        let mut children = vec![Vec::new(); parents.len()];
+        for (node, parent) in parents.iter().enumerate() {
+            parent.map_or(&mut roots, |parent| &mut children[parent]).push(node);
+            depths.push(parent.map_or(0, |parent| depths[parent] + 1));
+        }
+        Self { roots, parents, children, depths }
+    }
+
+    /// Callers come before their callees.
+    pub fn nodes(&self) -> std::ops::Range<usize> {
+        0..self.parents.len()
+    }
+
+    pub fn roots(&self) -> &[usize] {
+        &self.roots
+    }
+
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.parents[node]
+    }
+
+    pub fn children(&self, node: usize) -> &[usize] {
+        &self.children[node]
+    }
+
+    /// 0 for a root.
+    pub fn depth(&self, node: usize) -> usize {
+        self.depths[node]
+    }
+
+    /// Per node, whether `is_marked` holds for it or for one of its callers.
+    pub fn below(&self, is_marked: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut marks = Vec::with_capacity(self.parents.len());
+        for (node, parent) in self.parents.iter().enumerate() {
+            marks.push(parent.is_some_and(|parent| marks[parent]) || is_marked(node));
+        }
+        marks
+    }
+
+    /// Per node, whether `is_marked` holds for it or for anything that it calls.
+    pub fn above(&self, is_marked: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut marks: Vec<_> = self.nodes().map(is_marked).collect();
+        for node in self.nodes().rev() {
+            if let Some(parent) = self.parents[node] {
+                marks[parent] |= marks[node];
+            }
+        }
+        marks
+    }
+
+    /// Per node, whether no caller is of the same region. A recursive function's inclusive value
+    /// is the sum over these nodes.
+    pub fn outermost(&self, definitions: &Definitions) -> Vec<bool> {
+        let mut marks = vec![false; self.parents.len()];
+        let mut open_visits = vec![0_usize; definitions.regions.len()];
+        let mut pending: Vec<_> = self.roots.iter().map(|&root| (root, true)).collect();
+        while let Some((node, is_entry)) = pending.pop() {
+            let open = &mut open_visits[definitions.call_nodes[node].region];
+            if is_entry {
+                marks[node] = *open == 0;
+                *open += 1;
+                pending.push((node, false));
+                pending.extend(self.children[node].iter().map(|&child| (child, true)));
+            } else {
+                *open -= 1;
+            }
+        }
+        marks
+    }
+}
+
+/// The name of a call node's region.
+pub fn node_name(definitions: &Definitions, node: usize) -> &str {
+    &definitions.regions[definitions.call_nodes[node].region].name
+}
+
+/// Such as `/main/solve/MPI_Send`.
+pub fn call_path(definitions: &Definitions, node: usize) -> String {
+    let upwards = std::iter::successors(Some(node), |&at| definitions.call_nodes[at].parent);
+    let names: Vec<_> = upwards.map(|at| node_name(definitions, at)).collect();
+    names.iter().rev().flat_map(|name| ["/", name]).collect()
+}
