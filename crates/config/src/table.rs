@@ -109,10 +109,17 @@ settings! {
     CUDA_SAVE_BUFFERS: Path = "", Active,
         "A directory in which each process also saves CUPTI's raw records."
         => cuda_save_buffers: Option<PathBuf>;
-    ENABLE_UNWINDING: Switch = "false", Missing("unwinding and sampling"),
-        "Find call paths by unwinding the stack.";
-    SAMPLING_EVENTS: Text = "perf_cycles@10000000", Missing("sampling"),
-        "What triggers a sample, as `event@period`.";
+    ENABLE_UNWINDING: Switch = "false", Active,
+        "Find call paths by unwinding the stack, at samples and intercepted calls, and not by probes."
+        => enable_unwinding: bool;
+    SAMPLING_EVENTS: Text = "perf_cycles@10000000", Active,
+        "With unwinding, what triggers a sample: `perf_<event>@N`, `PAPI_<preset>@N` or `timer@<microseconds>`. Empty: nothing."
+        => sampling_events: String;
+    SAMPLING_SEP: Text = ",", Active,
+        "Separators in `SCOREP_SAMPLING_EVENTS`." => sampling_sep: String;
+    TRACING_CONVERT_CALLING_CONTEXT_EVENTS: Switch = "false", Active,
+        "With unwinding, write enter and leave records in place of calling contexts."
+        => tracing_convert_calling_context_events: bool;
     PROFILING_FORMAT: FORMATS = "default", Missing("profile formats other than cube4"),
         "The profile's format.";
     METRIC_PAPI: Text = "", Active, "PAPI counters to read on every thread." => metric_papi: String;
@@ -165,10 +172,7 @@ settings! {
     PROFILING_ENABLE_CORE_FILES: Switch = "false", Inert, "Dump the profile's state on an error.";
     TRACING_USE_SION: Switch = "false", Inert, "Pack trace files with SIONlib.";
     TRACING_MAX_PROCS_PER_SION_FILE: Size = "1K", Inert, "Processes per SIONlib file.";
-    TRACING_CONVERT_CALLING_CONTEXT_EVENTS: Switch = "false", Inert,
-        "Write samples as enter and leave records.";
     LIBWRAP_PATH: Text = "", Inert, "Where library wrappers are found.";
-    SAMPLING_SEP: Text = ",", Inert, "Separators in `SCOREP_SAMPLING_EVENTS`.";
     SUBSTRATE_PLUGINS_SEP: Text = ",", Inert, "Separators in `SCOREP_SUBSTRATE_PLUGINS`.";
     LIBWRAP_ENABLE_SEP: Text = ",", Inert, "Separators in `SCOREP_LIBWRAP_ENABLE`.";
     MPI_MAX_COMMUNICATORS: Number = "50", Inert, "A limit on live MPI communicators.";

@@ -76,8 +76,7 @@ fn sets_apply_from_left_to_right() {
 #[test]
 fn only_requests_for_missing_features_are_reported() {
     for (stem, value, count) in [
-        ("ENABLE_UNWINDING", "true", 1),
-        ("ENABLE_UNWINDING", "false", 0),
+        ("ENABLE_UNWINDING", "true", 0),
         ("HIP_ENABLE", "yes", 1),
         ("HIP_ENABLE", "no", 0),
         ("SUBSTRATE_PLUGINS", "x", 1),

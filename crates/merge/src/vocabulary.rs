@@ -33,6 +33,7 @@ pub fn paradigm(paradigm: Paradigm) -> (&'static str, otf2::Paradigm) {
         Paradigm::Measurement => ("measurement", otf2::Paradigm::MEASUREMENT_SYSTEM),
         Paradigm::User => ("user", otf2::Paradigm::USER),
         Paradigm::Compiler => ("compiler", otf2::Paradigm::COMPILER),
+        Paradigm::Sampling => ("sampling", otf2::Paradigm::SAMPLING),
         Paradigm::Mpi => ("mpi", otf2::Paradigm::MPI),
         Paradigm::OpenMp => ("openmp", otf2::Paradigm::OPENMP),
         Paradigm::Pthread => ("pthread", otf2::Paradigm::PTHREAD),

@@ -29,8 +29,8 @@ pub use ranks::Ranks;
 pub use region::{Binary, CodeAddress, Name, Paradigm, Place, Region, RegionId, Role, Source};
 pub use stored::ReadError;
 pub use trace::{
-    ClockOffset, Communicator, Definition, DefinitionId, FileHandle, LocalHandle, Members,
-    ParameterType, SharedKey, Trace, TracedLocation, Window, location_id,
+    ClockOffset, Communicator, Definition, DefinitionId, FileHandle, InterruptGenerator,
+    LocalHandle, Members, ParameterType, SharedKey, Trace, TracedLocation, Window, location_id,
 };
 pub use transport::{Alone, Transport, TransportError};
 pub use validate::InvalidPart;

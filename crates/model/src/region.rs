@@ -95,6 +95,8 @@ pub enum Paradigm {
     Kokkos,
     Memory,
     Io,
+    /// A function that unwinding has found.
+    Sampling,
 }
 
 /// Stored parts hold the position of a variant: add new ones at the end.

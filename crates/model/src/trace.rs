@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CounterSet, Metric, Paradigm, Ranks, ThreadKind};
+use crate::{CounterSet, Metric, Paradigm, Ranks, RegionId, ThreadKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
@@ -95,6 +95,21 @@ pub enum Definition {
     Gauge(Metric),
     Counters(CounterSet),
     LocalHandle(LocalHandle),
+    /// A call path. Its parent is an earlier definition of this kind.
+    CallingContext {
+        region: RegionId,
+        parent: Option<DefinitionId>,
+    },
+    InterruptGenerator(InterruptGenerator),
+}
+
+/// What triggers samples.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct InterruptGenerator {
+    pub name: String,
+    /// In nanoseconds for a clock, else in events.
+    pub period: u64,
+    pub is_clock: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

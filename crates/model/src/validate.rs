@@ -1,6 +1,6 @@
 //! The rules that a part obeys, so that its consumers can index without checking.
 
-use crate::{Location, Part, RegionId};
+use crate::{Definition, Location, Part, RegionId};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum InvalidPart {
@@ -22,6 +22,8 @@ pub enum InvalidPart {
     Rank { rank: u32, size: u32 },
     #[error("its trace has another number of locations than of event files")]
     Tails,
+    #[error("calling context {0} has no region, or does not follow its parent")]
+    CallingContext(usize),
     #[error("a thread lies outside the topology '{0}'")]
     Topology(String),
 }
@@ -46,6 +48,18 @@ impl Part {
         let mut metrics = call_paths.flat_map(|path| &path.amounts).map(|(id, _)| id.0);
         if let Some(unknown) = metrics.find(|&id| id as usize >= self.metrics.len()) {
             return Err(InvalidPart::UnknownMetric(unknown));
+        }
+        let definitions = self.trace.as_ref().map_or(&[][..], |trace| &trace.definitions);
+        for (index, definition) in definitions.iter().enumerate() {
+            let is_context = |it: &Definition| matches!(it, Definition::CallingContext { .. });
+            if let Definition::CallingContext { region, parent } = definition
+                && (region.index() >= self.regions.len()
+                    || parent.is_some_and(|it| {
+                        !definitions[..index].get(it.0 as usize).is_some_and(is_context)
+                    }))
+            {
+                return Err(InvalidPart::CallingContext(index));
+            }
         }
         let mut topologies = self.labels.topologies.iter();
         if let Some(grid) = topologies.find(|grid| !grid.places.values().all(|at| grid.holds(at))) {

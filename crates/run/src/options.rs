@@ -43,6 +43,8 @@ const PARADIGMS: Argument = List(&["mpi", "openmp", "cuda", "openacc", "kokkos"]
 pub const OPTIONS: &[RunOption] = &[
     row("output", Path("DIR"), "SCOREP_EXPERIMENT_DIRECTORY", "Put the results there").or('o'),
     row("trace", Fixed("true"), "SCOREP_ENABLE_TRACING", "Also write an OTF2 trace").or('t'),
+    row("sample", Fixed("true"), "SCOREP_ENABLE_UNWINDING", "Find the functions by sampling").or('s'),
+    row("sample-event", Text("EVENT@PERIOD"), "SCOREP_SAMPLING_EVENTS", "What triggers a sample"),
     row("no-profile", Fixed("false"), "SCOREP_ENABLE_PROFILING", "Write no profile"),
     row("filter", Path("FILE"), "SCOREP_FILTERING_FILE", "Leave out what this filter excludes").or('f'),
     row("no-throttle", Fixed("off"), "SCOREP_THROTTLE", "Record every call of instrumented functions"),

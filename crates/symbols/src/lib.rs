@@ -63,6 +63,14 @@ pub struct FunctionSource {
     pub declared_name: Option<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlinedFunction {
+    /// The declared name, if the debug information has no other.
+    pub linker_name: String,
+    /// The line of the declaration.
+    pub source: Source,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot read '{}': {cause}", .path.display())]
@@ -113,6 +121,19 @@ impl BinaryFile {
         let debug_info = self.debug_info()?;
         let is_entry = self.function_at(offset).is_some_and(|symbol| symbol.start == offset);
         debug_info.instruction_source(offset, is_entry)
+    }
+
+    /// The functions that are inlined at `offset`, outermost first.
+    pub fn inlined_at(&self, offset: u64) -> Vec<InlinedFunction> {
+        self.debug_info().map(|debug_info| debug_info.inlined_at(offset)).unwrap_or_default()
+    }
+
+    /// Whether `offset` is in code that a function rarely runs and jumps to, so that a stack shows
+    /// it in the function's place.
+    pub fn is_cold_piece(&self, offset: u64) -> bool {
+        self.symbols()
+            .suffix_at(offset)
+            .is_some_and(|it| it.contains(".cold") && !it.contains("omp"))
     }
 
     fn debug_file(&self) -> Option<&Elf> {

@@ -71,6 +71,12 @@ impl SymbolTable {
         self.symbol(self.functions.at(address).next()?)
     }
 
+    /// What the compiler has appended to the name of the function at `address`.
+    pub fn suffix_at(&self, address: u64) -> Option<&str> {
+        let end = self.functions.at(address).next()?.name.as_ref()?.end;
+        std::ffi::CStr::from_bytes_until_nul(self.file.bytes().get(end..)?).ok()?.to_str().ok()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Symbol<'_>> {
         self.functions.values().filter_map(|entry| self.symbol(entry))
     }

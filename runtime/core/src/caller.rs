@@ -21,6 +21,7 @@ impl Thread {
         if is_inside() {
             return None;
         }
+        self.note_callers();
         let (log, stack) = (self.log(), arch::stack_pointer());
         // Signals stay on below, to spare two system calls, so their handlers need room.
         if log.is_half_full() {

@@ -91,7 +91,7 @@ fn sleep(duration: Duration) -> bool {
 
 /// Gives this thread a table of its own with only standard error in it. The program then neither
 /// sees our descriptors nor closes them. Before Linux 5.9 the table stays shared.
-fn leave_descriptors() {
+pub fn leave_descriptors() {
     // SAFETY: what is closed belongs to the new table, which no other thread uses.
     unsafe {
         if libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_UNSHARE) == 0 {

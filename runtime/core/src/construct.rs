@@ -127,6 +127,7 @@ impl Thread {
     #[inline]
     pub fn enter_construct(self, directive: &'static Directive, address: usize) {
         if let Some(region) = directive.at(address) {
+            self.note_callers();
             self.append(Slot::new(Kind::EnterConstruct, region.index(), directive.class as usize));
         }
     }

@@ -21,7 +21,15 @@ pub fn contain<R>(work: impl FnOnce() -> R) -> Option<R> {
 ///
 /// # Safety
 /// `top` is the 16-byte aligned end of unused memory that is large enough for `work`.
-pub unsafe fn contain_on_stack<F: FnOnce()>(top: usize, work: F) {
+pub unsafe fn contain_on_stack(top: usize, work: impl FnOnce()) {
+    let _samples = crate::unwinding::SamplesHeld::if_needed();
+    // SAFETY: the caller's contract.
+    unsafe { on_stack(top, work) }
+}
+
+/// # Safety
+/// As for [`contain_on_stack`], and no sample may come meanwhile.
+pub unsafe fn on_stack<F: FnOnce()>(top: usize, work: F) {
     unsafe extern "C" fn run<F: FnOnce()>(work: *mut u8) {
         // SAFETY: the argument is the `Option` below, which outlives the call.
         if let Some(work) = unsafe { (*work.cast::<Option<F>>()).take() } {
@@ -90,9 +98,14 @@ impl SignalsBlocked {
 
 impl Drop for SignalsBlocked {
     fn drop(&mut self) {
-        // SAFETY: the set is the mask that `new` saved.
-        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.0, std::ptr::null_mut()) };
+        restore_mask(&self.0);
     }
+}
+
+/// glibc's function would also let through the samples that are held back.
+fn restore_mask(mask: &libc::sigset_t) {
+    // SAFETY: the kernel reads the first 8 bytes of the set.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, mask, 0_usize, 8_usize) };
 }
 
 /// Makes our writes to a closed pipe, or past `ulimit -f`, fail instead of killing the program.
@@ -125,10 +138,8 @@ impl Drop for WriteSignalsOff {
     fn drop(&mut self) {
         let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
         // SAFETY: the pointers are to our own values.
-        unsafe {
-            while libc::sigtimedwait(&self.ours, std::ptr::null_mut(), &at_once) > 0 {}
-            libc::pthread_sigmask(libc::SIG_SETMASK, &self.previous_mask, std::ptr::null_mut());
-        }
+        while unsafe { libc::sigtimedwait(&self.ours, std::ptr::null_mut(), &at_once) } > 0 {}
+        restore_mask(&self.previous_mask);
     }
 }
 

@@ -39,6 +39,7 @@ mod task;
 mod team;
 mod thread;
 pub mod trace;
+pub mod unwinding;
 mod variants;
 
 pub use caller::Caller;

@@ -7,7 +7,7 @@
 
 mod counted;
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
@@ -169,6 +169,8 @@ pub(crate) struct Log {
     pub membership: Membership,
     /// Only the owner uses them.
     meters: Option<Box<Meters>>,
+    /// Null unless the run unwinds.
+    pub post: Cell<*const crate::unwinding::Post>,
     slots: UnsafeCell<[MaybeUninit<Slot>; CAPACITY + PAYLOAD_SLOTS]>,
 }
 

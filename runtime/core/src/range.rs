@@ -49,6 +49,7 @@ impl Thread {
     /// Opens a range. If the calling function returns first, the range goes on under its caller.
     #[inline(always)]
     pub fn begin_range(self, region: RegionId, stack: CallerStack) {
+        self.note_callers();
         self.append(Slot::new(Kind::BeginRange, region.index(), stack.0));
     }
 
@@ -56,6 +57,7 @@ impl Thread {
     #[inline(always)]
     pub fn begin_user_range(self, region: RegionId, is_dynamic: bool, stack: CallerStack) {
         let subject = region.index() | if is_dynamic { DYNAMIC } else { 0 };
+        self.note_callers();
         self.append(Slot::new(Kind::BeginRange, subject, stack.0));
     }
 

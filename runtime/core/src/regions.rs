@@ -28,6 +28,10 @@ pub(crate) fn get(id: RegionId) -> Region {
     lock(&TABLE).items[id.index()].clone()
 }
 
+pub(crate) fn is_sampled(id: RegionId) -> bool {
+    lock(&TABLE).items[id.index()].paradigm == Paradigm::Sampling
+}
+
 /// Stands for one visit of any dynamic region.
 pub(crate) fn instance(number: u32) -> RegionId {
     define(Region {

@@ -42,6 +42,10 @@ pub fn start() {
     if outcome.is_some() && is_running() {
         crate::counters::start();
     }
+    if outcome.is_some() && crate::unwinding::is_on() {
+        // Without probes, no event may ever adopt this thread.
+        crate::Thread::current();
+    }
 }
 
 fn begin() -> Result<(), String> {
@@ -76,6 +80,7 @@ fn begin() -> Result<(), String> {
     if session.settings.enable_tracing {
         trace::switch_on();
     }
+    crate::unwinding::begin(&session.settings)?;
     job::begin(&session.settings)?;
     location::initialise();
     // SAFETY: the handler only stores two words.

@@ -119,6 +119,7 @@ impl Team {
     /// [`Self::end_innermost`].
     pub fn fork(regions: TeamRegions) -> Option<Self> {
         let thread = Thread::current().filter(|_| !is_inside())?;
+        thread.note_callers();
         let log = thread.log();
         let stack = arch::stack_pointer();
         // Signals stay on below, to spare two system calls, so their handlers need room.

@@ -65,18 +65,21 @@ impl Thread {
     /// that function closes it.
     #[inline(always)]
     pub fn enter_call(self, region: RegionId) {
+        self.note_callers();
         self.append(Slot::new(Kind::EnterCall, region.index(), arch::stack_pointer()));
     }
 
     /// Enters a region from a callback, which returns before another one leaves the region.
     #[inline(always)]
     pub fn enter_region(self, region: RegionId) {
+        self.note_callers();
         self.append(Slot::new(Kind::EnterRegion, region.index(), 0));
     }
 
     /// Like [`Self::enter_region`]. Gives the time of the entry, or one just after it.
     #[inline(always)]
     pub fn enter_region_and_tell_time(self, region: RegionId) -> u64 {
+        self.note_callers();
         let time = clock::now();
         if self.log().try_append_at(|| time, Slot::new(Kind::EnterRegion, region.index(), 0), None)
         {
@@ -115,6 +118,7 @@ impl Thread {
     /// Like [`Self::enter_call`], for a call that may end with [`Self::leave_failed_poll`].
     #[inline(always)]
     pub fn enter_poll(self, region: RegionId) {
+        self.note_callers();
         self.append(Slot::new(Kind::EnterPoll, region.index(), arch::stack_pointer()));
     }
 

@@ -1,4 +1,4 @@
-//! The C library's functions by which a program could end without our seeing it.
+//! The C library's functions by which a program could end, or drop code, without our seeing it.
 
 use std::ffi::c_int;
 
@@ -30,6 +30,12 @@ extern "C" fn daemon(keeps_directory: c_int, keeps_files: c_int) -> c_int {
     let real: Daemon =
         unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"daemon".as_ptr())) };
     real.map_or(-1, |real| real(keeps_directory, keeps_files))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn dlclose(handle: *mut std::ffi::c_void) -> c_int {
+    // SAFETY: the caller's contract is the same.
+    unsafe { scorep_sampling::dlclose(handle) }
 }
 
 #[unsafe(no_mangle)]

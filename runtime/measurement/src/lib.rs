@@ -13,6 +13,11 @@ use {
 #[global_allocator]
 static HEAP: scorep_core::Heap = scorep_core::Heap::new();
 
+/// The loader runs this before the constructors of all that depends on this library.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static INSTALL_SAMPLING: extern "C" fn() = scorep_sampling::install;
+
 /// For a library that is preloaded into a program without probes.
 #[unsafe(no_mangle)]
 extern "C" fn scorep_start() {

@@ -77,6 +77,13 @@ static bool has_name(const struct process *process, const char *name)
            (started_as && equal(file_name(started_as), file_name(name)));
 }
 
+/* Sampling finds something to record in any program. The words are those of crates/config. */
+static bool is_sampled(const struct process *process)
+{
+    const char *value = variable(process, "SCOREP_ENABLE_UNWINDING");
+    return value && matches(value, "true True TRUE yes Yes YES on On ON 1");
+}
+
 /* For a process that the user has not named. `evident` has a bit for each paradigm. */
 static bool is_worth_measuring(const struct process *process, unsigned evident)
 {
@@ -86,6 +93,7 @@ static bool is_worth_measuring(const struct process *process, unsigned evident)
     if (size && !equal(size, "1")) return false;
     /* Many of the system's tools have threads. */
     if (matches(process->executable, SYSTEM_DIRECTORIES)) return evident & ~(1 << OPENMP);
+    if (is_sampled(process)) return true;
     return evident || executable_mentions("pthread_create") || executable_mentions("_ZNSt6thread") ||
            executable_mentions("_ZNSt3__16thread") || executable_has_section(".scorep_user");
 }

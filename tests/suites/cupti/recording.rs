@@ -197,3 +197,13 @@ fn saved_buffers_replay_with_another_release() {
     run.assert_totals(&["plain visits=1", "COPY HOST TO DEVICE bytes_get=4000"]);
     run.assert_seconds(SAXPY, 0.036);
 }
+
+#[test]
+fn unwinding_gives_calls_and_kernels_their_callers_without_probes() {
+    let lab = Lab::new();
+    lab.build_scenes("scorep --cuda --nocompiler gcc");
+    let unwinding = "SCOREP_ENABLE_UNWINDING=1 SCOREP_TRACING_CONVERT_CALLING_CONTEXT_EVENTS=1";
+    let run = lab.clean_run(&format!("{unwinding} SCOREP_SAMPLING_EVENTS= ./scenes basic"));
+    run.assert_tree("Master thread", HOST);
+    assert_basic_work(&run);
+}

@@ -29,6 +29,8 @@ pub enum Tool {
     /// The path of our `scorep`.
     Ours(PathBuf),
     Uftrace,
+    /// `perf record` with call graphs, at 1 kHz.
+    Perf,
     /// The path of Score-P's `scorep`.
     Peer(PathBuf),
 }
@@ -41,7 +43,7 @@ impl Tool {
 
     fn compiler_with(&self, scorep_flags: &[&str], name: &str) -> Command {
         match self {
-            Self::Plain | Self::Uftrace => process::isolated(name),
+            Self::Plain | Self::Uftrace | Self::Perf => process::isolated(name),
             Self::Ours(scorep) | Self::Peer(scorep) => {
                 let mut command = process::isolated(scorep);
                 command.args(scorep_flags).arg(name);
@@ -55,6 +57,7 @@ impl Tool {
             Self::Plain => "plain",
             Self::Ours(_) => "scorep-rs",
             Self::Uftrace => "uftrace",
+            Self::Perf => "perf",
             Self::Peer(_) => "Score-P",
         }
     }
@@ -65,6 +68,8 @@ pub struct Lab {
     pub compiler: &'static Compiler,
     pub tools: Vec<Tool>,
     pub directory: PathBuf,
+    /// Empty unless the user has named a program.
+    pub outside_command: Vec<String>,
 }
 
 impl Lab {
@@ -72,7 +77,12 @@ impl Lab {
         let mut tools = tools.to_vec();
         // A Score-P installation serves one compiler.
         tools.retain(|tool| !matches!(tool, Tool::Peer(_)) || compiler.c == "gcc");
-        Ok(Self { compiler, tools, directory: checkout::fresh_directory("bench")? })
+        Ok(Self {
+            compiler,
+            tools,
+            directory: checkout::fresh_directory("bench")?,
+            outside_command: Vec::new(),
+        })
     }
 
     /// Builds `source` from `tests/benchmarks` for each tool, the plain build first.
@@ -99,6 +109,17 @@ impl Lab {
     pub fn build_marked(&self, source: &str, flags: &[&str]) -> Result<Vec<Program>> {
         let compiler = |tool: &Tool| tool.compiler_with(&["--user"], self.compiler.c);
         self.tools.iter().map(|tool| self.build_for(tool, compiler(tool), source, flags)).collect()
+    }
+
+    pub fn build_without_probes(
+        &self,
+        tools: &[Tool],
+        source: &str,
+        flags: &[&str],
+    ) -> Result<Vec<Program>> {
+        let name = if source.ends_with(".cpp") { self.compiler.cxx } else { self.compiler.c };
+        let compiler = |tool: &Tool| tool.compiler_with(&["--nocompiler"], name);
+        tools.iter().map(|tool| self.build_for(tool, compiler(tool), source, flags)).collect()
     }
 
     fn build_for(
@@ -152,7 +173,11 @@ impl Program {
 
     /// Runs the program, and returns the directory of its results.
     pub fn run_and_keep(&self) -> Result<PathBuf> {
-        self.start(&[]).map(|_| self.executable.with_file_name(RESULTS))
+        self.run_and_tell_results().map(|(_, results)| results)
+    }
+
+    pub fn run_and_tell_results(&self) -> Result<(Run, PathBuf)> {
+        Ok((self.start(&[])?, self.executable.with_file_name(RESULTS)))
     }
 
     fn start(&self, wrapper: &[&str]) -> Result<Run> {
@@ -161,8 +186,14 @@ impl Program {
             let record = ["uftrace", "record", "--no-libcall", "--no-event", "--data", RESULTS];
             words.extend(record.iter().chain(&self.uftrace_options).map(OsString::from));
         }
-        words.push(self.executable.clone().into());
         let directory = self.executable.parent().context("a program lies in a directory")?;
+        if self.tool == Tool::Perf {
+            fs::create_dir_all(directory.join(RESULTS))?;
+            let record = "perf record --event task-clock:u --freq 1000 --call-graph dwarf --no-buildid-cache --output";
+            words.extend(record.split(' ').map(OsString::from));
+            words.push(format!("{RESULTS}/perf.data").into());
+        }
+        words.push(self.executable.clone().into());
         let mut command = process::isolated(&words[0]);
         command.args(&words[1..]).args(&self.arguments);
         command.current_dir(directory).envs(self.settings.clone());

@@ -10,6 +10,7 @@ mod openmp;
 mod ping_pong;
 mod reader;
 mod report;
+mod sampling;
 mod start_up;
 mod switched_off;
 mod trace;
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("checkpoint", checkpoint::measure),
     ("openmp", openmp::measure),
     ("ping-pong", ping_pong::measure),
+    ("sampling", sampling::measure),
     ("reader", reader::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),
@@ -49,6 +51,9 @@ pub struct Options {
     /// Also measure the Score-P installed here, which must be built for GCC
     #[arg(long, value_name = "PREFIX")]
     peer: Option<PathBuf>,
+    /// A plain program with its arguments, whose stacks `sampling` walks in place of its own
+    #[arg(long, value_name = "COMMAND")]
+    outside: Option<String>,
     /// The benchmarks to run [default: all]
     #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(BENCHMARKS.iter().map(|it| it.0)))]
     names: Vec<String>,
@@ -62,7 +67,9 @@ pub fn run(options: &Options) -> Result<()> {
     for (name, benchmark) in BENCHMARKS {
         if options.names.is_empty() || options.names.iter().any(|wanted| wanted == name) {
             for compiler in &compilers {
-                for figure in benchmark(&Lab::new(compiler, &tools)?)? {
+                let mut lab = Lab::new(compiler, &tools)?;
+                lab.outside_command = shell_words::split(options.outside.as_deref().unwrap_or(""))?;
+                for figure in benchmark(&lab)? {
                     print!("\n{name}, {}: {figure}", compiler.c);
                 }
             }

@@ -9,6 +9,8 @@ use super::lab::{Series, Tool};
 pub enum Comparison {
     Ratio,
     Difference,
+    /// The excess, as a share of the plain result.
+    Percent,
     /// The result stands for itself.
     None,
 }
@@ -30,6 +32,7 @@ impl Figure {
         Spread::of(pairs.map(|(value, plain)| match self.comparison {
             Comparison::Ratio => value / plain,
             Comparison::Difference => value - plain,
+            Comparison::Percent => (value / plain - 1.0) * 100.0,
             Comparison::None => *value,
         }))
     }
@@ -38,6 +41,7 @@ impl Figure {
         match self.comparison {
             Comparison::Ratio => "x".to_owned(),
             Comparison::Difference => format!("{} more", self.unit),
+            Comparison::Percent => "% more".to_owned(),
             Comparison::None => self.unit.to_owned(),
         }
     }

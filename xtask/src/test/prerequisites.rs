@@ -30,6 +30,7 @@ const DEBIAN: &[Prerequisite] = &[
     ("libpapi-dev", "gcc -fsyntax-only -include papi.h -xc /dev/null"),
     ("otf2-tools", "otf2-print --version"),
     ("uftrace", "uftrace --version"),
+    ("linux-perf", "perf --version"),
     ("gdb", "gdb --version"),
     ("valgrind", "valgrind --version"),
     ("time", "time --version"),

@@ -8,6 +8,7 @@ use scorep_filter::printable;
 
 use super::filtering::type_is_filterable;
 use super::{Breakdown, Figures, RegionScore, Score, percent};
+use crate::region_type::paradigm;
 use crate::text::{byte_size, with_commas};
 
 /// Score-P needs this much per location, and at least this much for events.
@@ -172,6 +173,8 @@ impl Table<'_> {
             figures: scored.figures,
             name: match self.layout.shows_mangled_names {
                 true => printable(&scorep_filter::escape(scored.mangled_name())),
+                // Score-P knows sampled functions by no other name, and site checks match that.
+                false if paradigm(scored.region) == "sampling" => printable(scored.mangled_name()),
                 false => printable(&scored.region.name),
             },
             is_lower_bound: scored.region.is_throttled(),

@@ -123,6 +123,9 @@ impl TraceSize {
         let per_location = OWN_LOCATION_BYTES + (8 * ITEM + 8 * regions.len()) as u64;
         let groups = location_groups.len() * 4 * ITEM;
         let chunks = (event_bytes >> 20) * OWN_CHUNK_BYTES;
+        // A calling context is defined once, and translated for each location.
+        let contexts = if self.has_hits { definitions.call_nodes.len() } else { 0 };
+        let global = global + contexts * (ITEM + 10 * locations.len());
         // A parameter's text is a string. That of a file operation is also a file, with handles.
         let parameters = definitions.call_nodes.iter().flat_map(|node| &node.parameters);
         let values: usize = parameters

@@ -12,6 +12,7 @@ use scorep_model::{Definition, Members, Paradigm, Program, Role, Source};
 
 use super::catalogue::Catalogue;
 use super::communicators::Communicators;
+use super::contexts::Contexts;
 use super::files::Files;
 use super::metrics::Metrics;
 use super::system::System;
@@ -90,7 +91,14 @@ fn define_entries(
 ) -> Vec<u32> {
     let mut metrics = Metrics::default();
     let (mut files, mut attributes, mut parameters) = (Files::default(), 0, 0);
-    let define = |entry: &Entry| match &entry.definition {
+    let mut contexts = Contexts::default();
+    let define = |(index, entry): (u32, &Entry)| match &entry.definition {
+        Definition::CallingContext { region, parent } => {
+            contexts.define(catalogue, index, *region, *parent).0
+        }
+        Definition::InterruptGenerator(generator) => {
+            contexts.define_generator(catalogue, generator).0
+        }
         Definition::Text(text) => catalogue.string(text).0,
         Definition::Communicator(defined) => communicators.define_mpi(catalogue, defined).0,
         Definition::Team { paradigm, locations } => {
@@ -126,7 +134,7 @@ fn define_entries(
             files.define_handle(catalogue, &handle.path, communicators.find(handle.communicator)).0
         }
     };
-    entries.iter().map(define).collect()
+    (0..).zip(entries).map(define).collect()
 }
 
 /// The last ranks may have left no trace, and be known only as members of a communicator.

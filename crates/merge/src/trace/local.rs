@@ -69,6 +69,8 @@ fn definition_mappings(trace: &Trace, ids: &[u32]) -> Vec<(MappingType, IdMap)> 
             Definition::Parameter(..) => MappingType::PARAMETER,
             Definition::Window(_) | Definition::DeviceWindow(_) => MappingType::RMA_WIN,
             Definition::Gauge(_) | Definition::Counters(_) => MappingType::METRIC,
+            Definition::CallingContext { .. } => MappingType::CALLING_CONTEXT,
+            Definition::InterruptGenerator(_) => MappingType::INTERRUPT_GENERATOR,
             Definition::Group(_) => MappingType::GROUP,
             Definition::File(_) => MappingType::IO_FILE,
             Definition::FileHandle(_) | Definition::LocalHandle(_) => MappingType::IO_HANDLE,

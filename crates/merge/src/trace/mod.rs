@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod communicators;
+mod contexts;
 mod files;
 mod global;
 mod local;
@@ -35,7 +36,8 @@ const PARTIAL_PROPERTY: &str = "SCOREP_RS::PARTIAL";
 pub fn write(merge: &mut Merge, anchor: &Path) -> Result<(), Stopped> {
     let paths = ArchivePaths::new(anchor);
     let mut table = DefinitionTable::default();
-    let indices: Vec<_> = merge.parts.iter().map(|part| table.add_part(part)).collect();
+    let parts = merge.parts.iter().zip(&merge.region_maps);
+    let indices: Vec<_> = parts.map(|(part, regions)| table.add_part(part, regions)).collect();
     let regions = merge.regions.as_ref().map_or(&[][..], |job| &job.regions);
     let unified = unify(merge.transport, Ok(table), |table| global::build(table, regions))?;
 

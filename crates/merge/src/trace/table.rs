@@ -1,9 +1,10 @@
 //! The definitions and processes that the ranks pass towards rank 0.
 
-use scorep_model::{Definition, Part, Process, SharedKey, Topology, TracedLocation};
+use scorep_model::{Definition, Part, Process, RegionId, SharedKey, Topology, TracedLocation};
 use serde::{Deserialize, Serialize};
 
 use crate::reduce::{Numbering, Table};
+use crate::regions::RegionMap;
 
 /// What the global definitions need of a process.
 #[derive(Serialize, Deserialize)]
@@ -50,6 +51,8 @@ impl Entry {
             | Definition::Counters(_)) => Identity::OfProcess(self.rank, own.clone()),
             plain @ (Definition::Text(_)
             | Definition::Attribute { .. }
+            | Definition::CallingContext { .. }
+            | Definition::InterruptGenerator(_)
             | Definition::Group(_)
             | Definition::Gauge(_)
             | Definition::Parameter(..)
@@ -77,7 +80,7 @@ pub struct DefinitionTable {
 
 impl DefinitionTable {
     /// Returns the index that each of the part's definitions has here.
-    pub fn add_part(&mut self, part: &Part) -> Vec<u32> {
+    pub fn add_part(&mut self, part: &Part, regions: &RegionMap) -> Vec<u32> {
         let Some(trace) = &part.trace else { return Vec::new() };
         let process = TracedProcess {
             process: part.process.clone(),
@@ -91,7 +94,13 @@ impl DefinitionTable {
             topologies: part.labels.topologies.clone(),
         };
         let rank = part.process.rank;
-        let entries = trace.definitions.iter().map(|it| Entry { rank, definition: it.clone() });
+        let entries = trace.definitions.iter().map(|definition| {
+            let mut definition = definition.clone();
+            if let Definition::CallingContext { region, .. } = &mut definition {
+                *region = regions[region.index()].unwrap_or(RegionId::PROGRAM);
+            }
+            Entry { rank, definition }
+        });
         self.absorb((entries.collect(), vec![process]))
     }
 
@@ -115,6 +124,13 @@ impl Table for DefinitionTable {
 
     fn absorb(&mut self, (entries, processes): Self::Message) -> Vec<u32> {
         self.processes.extend(processes);
-        entries.into_iter().map(|entry| self.insert(entry)).collect()
+        let mut indices = Vec::with_capacity(entries.len());
+        for mut entry in entries {
+            if let Definition::CallingContext { parent: Some(parent), .. } = &mut entry.definition {
+                parent.0 = indices[parent.0 as usize];
+            }
+            indices.push(self.insert(entry));
+        }
+        indices
     }
 }

@@ -14,6 +14,7 @@ const REFERENCE_LIMIT: usize = 16;
 #[derive(Default)]
 pub struct Declaration<'a> {
     pub name: Option<String>,
+    pub linker_name: Option<String>,
     pub file: Option<&'a str>,
     pub line: Option<u32>,
     pub is_program: bool,
@@ -27,7 +28,10 @@ impl<'a> Declaration<'a> {
             read(origin(*unit, entry)?)
         });
         chain.take(REFERENCE_LIMIT).fold(Self::default(), |found, (unit, entry)| Self {
-            name: found.name.or_else(|| name(unit, &entry)),
+            name: found.name.or_else(|| text(unit, &entry, gimli::DW_AT_name)),
+            linker_name: (found.linker_name)
+                .or_else(|| text(unit, &entry, gimli::DW_AT_linkage_name))
+                .or_else(|| text(unit, &entry, gimli::DW_AT_MIPS_linkage_name)),
             file: (found.file)
                 .or_else(|| unit.files().get(file_number(&entry, gimli::DW_AT_decl_file)?)),
             line: found.line.or_else(|| line_number(&entry, gimli::DW_AT_decl_line)),
@@ -52,8 +56,8 @@ fn origin<'a>(unit: UnitView<'a>, entry: &Entry) -> Option<(UnitView<'a>, UnitOf
     }
 }
 
-fn name(unit: UnitView, entry: &Entry) -> Option<String> {
-    let name = unit.entries().attr_string(entry.attr_value(gimli::DW_AT_name)?).ok()?;
+fn text(unit: UnitView, entry: &Entry, attribute: DwAt) -> Option<String> {
+    let name = unit.entries().attr_string(entry.attr_value(attribute)?).ok()?;
     Some(String::from_utf8_lossy(&name).into_owned())
 }
 

@@ -2,6 +2,7 @@
 
 mod declaration;
 mod functions;
+mod inlined;
 mod lines;
 mod split;
 
@@ -41,6 +42,7 @@ struct Unit {
     files: OnceLock<Files>,
     lines: OnceLock<Lines>,
     functions: OnceLock<RangeMap<UnitOffset>>,
+    inlined: OnceLock<inlined::Index>,
 }
 
 /// A unit, with all that is needed to read it.
@@ -123,6 +125,7 @@ impl Units {
                 files: OnceLock::new(),
                 lines: OnceLock::new(),
                 functions: OnceLock::new(),
+                inlined: OnceLock::new(),
             })
             .collect();
         Self { dwarf, units }

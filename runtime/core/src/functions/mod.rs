@@ -6,6 +6,7 @@ mod object;
 mod origin;
 mod patch;
 mod portable;
+mod sampled;
 mod selection;
 mod table;
 mod throttle;
@@ -14,7 +15,8 @@ pub(crate) use function::{Function, Probe};
 pub use object::{Instrumentation, library_path};
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
-pub(crate) use table::{announce_objects, at_entry, throttled_regions};
+pub(crate) use sampled::Resolver;
+pub(crate) use table::{announce_objects, at_entry, throttled_regions, update_objects};
 pub use table::{
     define_region_at, excludes_library_call, excludes_region, excludes_user_region,
     note_loaded_objects, on_new_objects, register_object, unregister_object,

@@ -127,6 +127,15 @@ impl Object {
         self.path.file_name().is_some_and(|name| name.as_bytes().starts_with(start.as_bytes()))
     }
 
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub fn is_system_library(&self) -> bool {
+        let directories = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
+        !self.mapping.is_executable() && directories.iter().any(|it| self.path.starts_with(it))
+    }
+
     pub fn offset_of(&self, address: usize) -> u64 {
         address.wrapping_sub(self.mapping.bias) as u64
     }
@@ -145,6 +154,6 @@ impl Object {
 
     /// A name for code that has no symbol.
     pub fn name_by_offset(&self, offset: u64) -> String {
-        format!("{}+{offset:#x}", self.path.file_name().unwrap_or_default().display())
+        format!("{}+{offset:#x}", self.file_name())
     }
 }

@@ -88,12 +88,16 @@ fn learn(site: usize, stack: usize) -> usize {
     answer
 }
 
+pub(super) fn is_runtime_function(name: &str) -> bool {
+    RUNTIME_FUNCTIONS.split(' ').any(|start| name.starts_with(start))
+}
+
 /// `None` leaves it to the function's caller.
 fn judge(object: &Object, site: usize) -> Option<usize> {
     let name_at = |address| object.symbol_at(address).map_or("", |symbol| symbol.name);
     let function = || name_at(site - 1);
     if object.mapping.is_executable() || !object.stubs.is_empty() {
-        let is_runtime = |name: &str| RUNTIME_FUNCTIONS.split(' ').any(|it| name.starts_with(it));
+        let is_runtime = is_runtime_function;
         // After a runtime's tail call, the return address is that of the call to the runtime.
         // SAFETY: `site` is a return address on this thread's stack.
         let callee = unsafe { arch::callee_before(site) }.map_or("", name_at);

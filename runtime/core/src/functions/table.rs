@@ -69,6 +69,8 @@ impl Entry {
         let symbol = object.symbol_at(site);
         let offset = symbol.as_ref().map_or(object.offset_of(site), |symbol| symbol.start);
         let (name, verdict) = match symbol.as_ref().zip(object.file()) {
+            // Unwinding finds the functions instead.
+            _ if crate::unwinding::is_on() => (None, Verdict::Excluded),
             Some((symbol, _)) if symbol.kind == SymbolKind::Glue => (None, Verdict::Excluded),
             Some((symbol, file)) => {
                 (Some(Name::Symbol(symbol.name.into())), object.selection.verdict(symbol, file))
@@ -225,12 +227,17 @@ fn excludes(subject: &Subject) -> bool {
 
 /// Learns of the objects without probes. It is not for a batch.
 pub fn note_loaded_objects() {
+    update_objects();
+    announce_objects();
+}
+
+/// The same, without telling the listener.
+pub fn update_objects() {
     contain(|| {
         let mappings = Mapping::all();
         lock(&TABLE).update(mappings);
         origin::forget_all();
     });
-    announce_objects();
 }
 
 static ON_NEW_OBJECTS: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();

@@ -26,7 +26,7 @@ use scorep_model::ThreadKind;
 use self::recorder::Recorder;
 use crate::containment::{CancellationOff, SignalsBlocked};
 use crate::log::{self, Log, Reader, layout::DISABLED};
-use crate::{contain, counters, lock, session};
+use crate::{contain, counters, lock, session, unwinding};
 
 /// Ended threads keep a location each up to this many; later threads continue on those.
 const MAX_ENDED_PTHREADS: usize = 256;
@@ -135,6 +135,10 @@ pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
     let reader = Reader::map(location, counters::open(location.index, is_main))?;
     let log = NonNull::from(reader.log());
     location.lock().attach(reader);
+    unwinding::thread_begins();
+    if let Some(post) = unwinding::Post::new() {
+        location.lock().attach_post(post);
+    }
     await_thread_end(1);
     Some(log)
 }
@@ -163,6 +167,7 @@ extern "C" fn on_thread_end(round: *mut c_void) {
         contain(|| {
             let kind = location.lock().detach();
             lock(&REGISTRY).vacate(kind, location);
+            unwinding::thread_ends();
         });
     }
 }

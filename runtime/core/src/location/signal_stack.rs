@@ -12,6 +12,11 @@ fn current() -> Range<usize> {
     if stack.ss_flags & libc::SS_DISABLE == 0 { base..base + stack.ss_size } else { 0..0 }
 }
 
+/// Whether the calling thread is running on its alternate stack.
+pub fn is_in_use() -> bool {
+    current().contains(&crate::arch::stack_pointer())
+}
+
 /// Gives the calling thread an alternate stack, unless it has one.
 ///
 /// # Safety

@@ -2,6 +2,7 @@
 //!
 //! Events are encoded as OTF2 at once, with this process's own ids and clock, and never rewritten.
 
+mod contexts;
 mod definitions;
 mod event_file;
 mod polls;

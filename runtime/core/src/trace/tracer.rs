@@ -11,11 +11,12 @@ use scorep_model::{
     Definition, EventTail, Paradigm, Program, RegionId, ThreadKind, TracedLocation,
 };
 
+use super::contexts::{self, Contexts};
 use super::definitions::attribute;
 use super::event_file::EventFile;
 use super::polls::{Interval, Polls};
 use super::{Readings, Roster, define};
-use crate::{Record, Task, clock, session};
+use crate::{Record, Task, clock, session, unwinding};
 
 const OPENMP: otf2::Paradigm = otf2::Paradigm::OPENMP;
 
@@ -37,6 +38,7 @@ struct TeamStart {
 pub struct Bookmark {
     position: otf2::Bookmark,
     ties: u64,
+    path: Option<contexts::Path>,
 }
 
 pub struct Tracer {
@@ -58,12 +60,14 @@ pub struct Tracer {
     /// Any other event must first write them.
     holds_polls: bool,
     readings: Readings,
-    /// Polls or readings go before an enter or a leave.
+    /// Polls or readings go before an enter or a leave, or a calling context stands for it.
     has_preamble: bool,
     /// The attribute that counts folded polls.
     polls_attribute: Option<Attribute>,
     /// Counts the records that others may refer to, such as a message's end.
     ties: u64,
+    /// Without it, regions are entered and left by plain records.
+    contexts: Option<Box<Contexts>>,
 }
 
 impl Tracer {
@@ -73,6 +77,8 @@ impl Tracer {
             crate::remark("memory ran short, so some threads are not recorded", None);
         });
         let writer = EventWriter::with_buffer(EventFile::new(index), buffer.ok()?);
+        let converts = session::settings()?.tracing_convert_calling_context_events;
+        let has_contexts = unwinding::is_on() && !converts && kind.context().is_none();
         Some(Self {
             writer,
             index,
@@ -85,9 +91,10 @@ impl Tracer {
             polls: Polls::default(),
             holds_polls: false,
             readings: Readings::default(),
-            has_preamble: false,
+            has_preamble: has_contexts,
             polls_attribute: None,
             ties: 0,
+            contexts: has_contexts.then(Box::default),
         })
     }
 
@@ -124,13 +131,17 @@ impl Tracer {
 
     #[inline(always)]
     pub fn enter(&mut self, time: u64, region: RegionId) {
-        self.before_region(time);
+        if self.has_preamble {
+            return self.enter_with(time, region, &[]);
+        }
         self.writer.enter(time, RegionRef(region.0));
     }
 
     #[inline(always)]
     pub fn leave(&mut self, time: u64, region: RegionId) {
-        self.before_region(time);
+        if self.has_preamble {
+            return self.leave_slowly(time, region);
+        }
         self.writer.leave(time, RegionRef(region.0));
     }
 
@@ -148,23 +159,38 @@ impl Tracer {
         self.leave(end, region);
     }
 
-    #[inline(always)]
-    fn before_region(&mut self, time: u64) {
-        if self.has_preamble {
-            self.write_preamble(time);
-        }
+    #[inline(never)]
+    fn enter_with(&mut self, time: u64, region: RegionId, attributes: &[Attribute]) {
+        self.release_polls();
+        let plain = Some(Record::Enter { region: RegionRef(region.0) });
+        let record = self.contexts.as_mut().map_or(plain, |contexts| contexts.enter(region));
+        record.into_iter().for_each(|record| self.record_counted(time, record, attributes));
     }
 
     #[inline(never)]
-    fn write_preamble(&mut self, time: u64) {
+    fn leave_slowly(&mut self, time: u64, region: RegionId) {
         self.release_polls();
+        let plain = Some(Record::Leave { region: RegionRef(region.0) });
+        let record = self.contexts.as_deref_mut().map_or(plain, Contexts::leave);
+        record.into_iter().for_each(|record| self.record_counted(time, record, &[]));
+    }
+
+    fn record_counted(&mut self, time: u64, record: Record, attributes: &[Attribute]) {
         self.readings.write(time, |record| self.writer.write_with(time, record, &[]).is_ok());
+        self.record_with(time, record, attributes);
+    }
+
+    pub fn sample(&mut self, time: u64) {
+        self.release_polls();
+        let record = self.contexts.as_mut().and_then(|it| it.sample(unwinding::generator()?));
+        record.into_iter().for_each(|record| self.record(time, record));
     }
 
     /// From now on each enter and leave follows the values of these counters.
     pub fn count(&mut self, readings: Readings) {
         self.release_polls();
-        (self.has_preamble, self.readings) = (!readings.is_empty(), readings);
+        self.has_preamble = !readings.is_empty() || self.contexts.is_some();
+        self.readings = readings;
     }
 
     pub fn readings(&mut self) -> &mut Readings {
@@ -196,7 +222,7 @@ impl Tracer {
 
     #[inline(never)]
     fn write_polls(&mut self) {
-        (self.holds_polls, self.has_preamble) = (false, false);
+        (self.holds_polls, self.has_preamble) = (false, self.contexts.is_some());
         let mut polls = std::mem::take(&mut self.polls);
         for Interval { region, count, start, end } in polls.take_failed() {
             let counter = (count > 1).then(|| {
@@ -206,11 +232,7 @@ impl Tracer {
                     ..*self.polls_attribute.get_or_insert_with(define)
                 }
             });
-            self.record_with(
-                start,
-                Record::Enter { region: RegionRef(region.0) },
-                counter.as_slice(),
-            );
+            self.enter_with(start, region, counter.as_slice());
             self.leave(end, region);
         }
         polls.take_open().into_iter().for_each(|(time, region)| self.enter(time, region));
@@ -226,6 +248,10 @@ impl Tracer {
         self.ties += u64::from(!matches!(
             record,
             Record::Enter { .. }
+                | Record::Leave { .. }
+                | Record::CallingContextEnter { .. }
+                | Record::CallingContextLeave { .. }
+                | Record::CallingContextSample { .. }
                 | Record::BufferFlush { .. }
                 | Record::MeasurementOnOff { .. }
                 | Record::Metric { .. }
@@ -295,7 +321,8 @@ impl Tracer {
     pub fn bookmark(&mut self) -> Bookmark {
         self.release_polls();
         self.writer.sink_mut().is_tentative = true;
-        Bookmark { position: self.writer.bookmark(), ties: self.ties }
+        let path = self.contexts.as_ref().map(|contexts| contexts.path.clone());
+        Bookmark { position: self.writer.bookmark(), ties: self.ties, path }
     }
 
     /// Discards the events since `bookmark`, unless some had to be written.
@@ -304,6 +331,9 @@ impl Tracer {
         let is_done = self.writer.return_to(bookmark.position, EventFile::take_back);
         if is_done && self.ties != bookmark.ties {
             super::note_lost_events();
+        }
+        if is_done && let Some((contexts, path)) = self.contexts.as_mut().zip(bookmark.path) {
+            contexts.path = path;
         }
         is_done
     }
@@ -362,6 +392,7 @@ impl Tracer {
             forked: self.forked.clone(),
             polls: self.polls.clone(),
             readings: self.readings.clone(),
+            contexts: self.contexts.clone(),
             ..*self
         })
     }

@@ -8,6 +8,7 @@ mod gaps;
 mod marks;
 mod preview;
 mod ranges;
+mod sampled;
 mod scopes;
 mod suspension;
 
@@ -41,6 +42,8 @@ pub enum FrameKind {
     /// An explicit task, which the tree has grafted under `TASKS`.
     Task,
     Construct(Class),
+    /// A function that unwinding has found.
+    Sampled,
 }
 
 impl FrameKind {

@@ -72,8 +72,9 @@ impl CallStack {
             return true;
         };
         // Tools would take the pieces of an MPI call or of a team for several.
-        let is_divisible =
-            |frame: &Frame| matches!(frame.kind, FrameKind::Function(_) | FrameKind::Range);
+        let is_divisible = |frame: &Frame| {
+            matches!(frame.kind, FrameKind::Function(_) | FrameKind::Range | FrameKind::Sampled)
+        };
         if !self.frames[position..].iter().all(is_divisible) {
             return false;
         }

@@ -253,7 +253,14 @@ impl CallTree {
     }
 
     pub fn add_amount(&mut self, metric: MetricHandle, bits: u64) {
-        let sum = self.amounts.entry((self.current, metric.id)).or_default();
+        self.add_amount_above(0, metric, bits);
+    }
+
+    /// To the region that is open so many `levels` above the innermost one.
+    pub fn add_amount_above(&mut self, levels: usize, metric: MetricHandle, bits: u64) {
+        let folded = (self.depth - 1).saturating_sub(self.depth_limit);
+        let node = (folded..levels).fold(self.current, |id, _| self.nodes[id as usize].parent);
+        let sum = self.amounts.entry((node, metric.id)).or_default();
         *sum = metric.value_type.combine(*sum, bits);
     }
 

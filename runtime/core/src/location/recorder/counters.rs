@@ -127,7 +127,7 @@ impl Recorder {
                         && amount != 0
                         && is_timed
                     {
-                        self.stack.tree.add_amount(member.metric, amount);
+                        self.stack.add_count(member.metric, amount, self.kind == ThreadKind::Main);
                     }
                 }
                 match &mut self.recorded().tracer {

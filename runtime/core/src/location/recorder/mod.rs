@@ -5,6 +5,7 @@ mod counters;
 mod pause;
 mod preview;
 mod ranges;
+mod stacks;
 mod teams;
 
 use std::collections::VecDeque;
@@ -24,7 +25,7 @@ use crate::log::{Kind, Reader, Records, Slot};
 use crate::regions::THREADS;
 use crate::team::RUNNING;
 use crate::trace::{self, Tracer};
-use crate::{Class, Event, Task, clock, recording, session, snapshot};
+use crate::{Class, Event, Task, clock, recording, regions, session, snapshot, unwinding};
 
 /// More than this many sites per batch wait for the next one.
 const MAX_STRAY_RETURNS: usize = 64;
@@ -51,6 +52,8 @@ pub struct Recorder {
     team_end: u64,
     /// `None` unless the thread has counters.
     counting: Option<Box<Counting>>,
+    /// `None` unless the run unwinds and a thread occupies the location.
+    stacks: Option<Box<stacks::Stacks>>,
 }
 
 impl Recorder {
@@ -81,6 +84,7 @@ impl Recorder {
             teams: Teams::default(),
             team_end: RUNNING,
             counting: None,
+            stacks: None,
         };
         if is_paused {
             // Only the main thread is as old as the measurement.
@@ -124,7 +128,7 @@ impl Recorder {
         self.teams.thread_numbers.clear();
         self.signal_stack = SignalStack::default();
         self.fibers = Fibers::default();
-        (self.reader, self.counting) = (None, None);
+        (self.reader, self.counting, self.stacks) = (None, None, None);
         self.kind.clone()
     }
 
@@ -138,11 +142,14 @@ impl Recorder {
     }
 
     fn apply_published(&mut self, on_own_thread: bool) {
+        let end_of_stacks = self.end_of_stacks();
         let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
         self.stack.tracer.iter_mut().for_each(Tracer::resume);
         self.signal_stack.begin_batch(on_own_thread);
         self.team_end = self.teams.end_of_joined();
-        if !self.held.is_empty() {
+        if let Some(end) = end_of_stacks {
+            self.apply_among_stacks(&mut records, end);
+        } else if !self.held.is_empty() {
             records = self.apply_first(records);
         }
         loop {
@@ -229,6 +236,9 @@ impl Recorder {
 
     #[inline(never)]
     fn apply(&mut self, mut slot: Slot, payload: Option<Event>) {
+        if self.stacks.is_some() {
+            self.apply_stacks_before(slot);
+        }
         let event_time = slot.time;
         if !self.held.is_empty() {
             slot.time = self.make_way_for(slot);
@@ -421,6 +431,10 @@ impl Recorder {
                 max_ticks: ticks,
                 ..*root
             };
+        }
+        if unwinding::is_on() {
+            let rate = session::ticks_per_second() / 1e9;
+            unwinding::estimate::share_time(&mut call_paths, regions::is_sampled, rate);
         }
         Location { kind: self.kind.clone(), call_paths }
     }

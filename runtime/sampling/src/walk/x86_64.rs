@@ -1,0 +1,81 @@
+//! The registers of x86-64, by their numbers in DWARF.
+
+use std::arch::asm;
+
+pub const PAGE: usize = 4096;
+/// Below its stack pointer, a function may still keep this much.
+pub const RED_ZONE: usize = 128;
+
+pub const FRAME_POINTER: u8 = 6;
+pub const STACK_POINTER: u8 = 7;
+/// It also stands for the return address.
+pub const INSTRUCTION_POINTER: u8 = 16;
+/// Those that a caller finds again after the call: `rbx`, `rbp`, `r12` to `r15`, and the above.
+pub const RESTORED: [u8; 7] = [3, FRAME_POINTER, 12, 13, 14, 15, INSTRUCTION_POINTER];
+
+#[derive(Clone, Copy, Default)]
+pub struct Registers([usize; 17]);
+
+impl Registers {
+    pub fn interrupted(context: &libc::ucontext_t) -> Self {
+        use libc::{
+            REG_R8, REG_R9, REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RAX, REG_RBP,
+            REG_RBX, REG_RCX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, REG_RSP,
+        };
+        let order = [
+            REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8, REG_R9,
+            REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP,
+        ];
+        Self(order.map(|index| context.uc_mcontext.gregs[index as usize] as usize))
+    }
+
+    /// They describe the calling frame, and so hold until it returns.
+    #[inline(always)]
+    pub fn here() -> Self {
+        let mut registers = Self::default();
+        // SAFETY: it only stores into the array.
+        unsafe {
+            asm!(
+                "mov [rdi + 8 * 3], rbx",
+                "mov [rdi + 8 * 6], rbp",
+                "mov [rdi + 8 * 7], rsp",
+                "mov [rdi + 8 * 12], r12",
+                "mov [rdi + 8 * 13], r13",
+                "mov [rdi + 8 * 14], r14",
+                "mov [rdi + 8 * 15], r15",
+                "lea rax, [rip]",
+                "mov [rdi + 8 * 16], rax",
+                in("rdi") registers.0.as_mut_ptr(),
+                out("rax") _,
+                options(nostack, preserves_flags),
+            );
+        }
+        registers
+    }
+
+    /// Zero for one that is not followed.
+    #[inline]
+    pub fn get(&self, number: u8) -> usize {
+        self.0.get(usize::from(number)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn set(&mut self, number: u8, value: usize) {
+        self.0[usize::from(number)] = value;
+    }
+}
+
+pub fn cycle_counter() -> u64 {
+    // SAFETY: every x86-64 processor has the instruction.
+    unsafe { std::arch::x86_64::_rdtsc() }
+}
+
+/// If `expression` is the linker's for a PLT: how far above the stack pointer the frame ends at
+/// `address`. An entry pushes a word partway through its 16 bytes.
+pub fn frame_size_in_plt(expression: &[u8], address: usize) -> Option<i32> {
+    const LITERAL_0: u8 = 0x30;
+    let &[0x77, 8, 0x80, 0, 0x3f, 0x1a, pushed_at, 0x2a, 0x33, 0x24, 0x22] = expression else {
+        return None;
+    };
+    Some(if address % 16 >= pushed_at.wrapping_sub(LITERAL_0).into() { 16 } else { 8 })
+}
