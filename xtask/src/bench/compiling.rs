@@ -33,7 +33,7 @@ pub fn wrapper(lab: &Lab) -> Result<Vec<Figure>> {
             Tool::Ours(scorep) | Tool::Peer(scorep) => {
                 process::isolated(scorep.with_file_name(format!("scorep-{name}")))
             }
-            Tool::Uftrace => return None,
+            Tool::Uftrace | Tool::Perf => return None,
         };
         command.env("PATH", &path).args(["-O2", "-c", "empty.c"]);
         Some(command)
