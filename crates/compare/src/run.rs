@@ -1,0 +1,178 @@
+//! What each run spent on the common call paths.
+
+use cubex::{Definitions, Location, Profile, ReadError};
+use scorep_analysis::values::{Fold, Scope, Totals, Values};
+use scorep_analysis::{CallTree, node_name};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::paths::{CommonTree, Members};
+
+/// What is left when callees are subtracted from a caller that has no time of its own.
+const ROUNDING: f64 = 1e-10;
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    /// As the user gave it.
+    pub name: &'a str,
+    pub profile: &'a Profile,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub name: String,
+    pub ranks: usize,
+    /// The main threads and OpenMP workers of all ranks.
+    pub cores: usize,
+    /// The wall-clock time of the slowest rank.
+    pub seconds: f64,
+    /// Why the run did not end normally.
+    pub partial: Option<String>,
+}
+
+/// One call path in one run. A rank's time is that of its thread or stream with the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Without callees; the mean over ranks.
+    pub seconds: f64,
+    /// Without callees, on the rank with the most.
+    pub max_seconds: f64,
+    pub max_rank: i64,
+    /// With callees; the mean over ranks.
+    pub inclusive_seconds: f64,
+    /// Over all ranks and threads.
+    pub visits: u64,
+}
+
+pub(crate) struct Measured {
+    pub run: Run,
+    /// By common path. Absent where the run lacks it.
+    pub usage: Vec<Option<Usage>>,
+}
+
+pub(crate) fn measure(inputs: &[Input]) -> Result<(CommonTree, Vec<Measured>), Error> {
+    let definitions = || inputs.iter().map(|input| input.profile.definitions());
+    let trees: Vec<_> = definitions().map(CallTree::new).collect();
+    let common = CommonTree::new(&definitions().zip(&trees).collect::<Vec<_>>());
+    let mut runs = Vec::new();
+    for (index, (input, tree)) in inputs.iter().zip(&trees).enumerate() {
+        let no_time = || Error::NoTime { run: input.name.into() };
+        let time = input.profile.definitions().find_metric("time").ok_or_else(no_time)?;
+        let members = common.members.iter().map(|all| &all[index]);
+        let measured = read(input, tree, time, members)
+            .map_err(|cause| Error::Read { run: input.name.into(), cause })?;
+        if !(measured.run.seconds.is_finite() && measured.run.seconds > 0.0) {
+            return Err(no_time());
+        }
+        runs.push(measured);
+    }
+    Ok((common, runs))
+}
+
+fn read<'a>(
+    input: &Input,
+    tree: &CallTree,
+    time: usize,
+    paths: impl Iterator<Item = &'a Members>,
+) -> Result<Measured, ReadError> {
+    let definitions = input.profile.definitions();
+    let ranks = Ranks::new(definitions);
+    let visits = definitions.find_metric("visits").map(|it| Totals::new(input.profile, tree, it));
+    let visits = visits.transpose()?;
+    let (mut values, mut row) = (Values::<f64>::new(input.profile, tree, time)?, Vec::new());
+    let mut sum = |nodes: &[usize], scope| -> Result<Vec<f64>, ReadError> {
+        let mut sum = vec![0.0; definitions.locations.len()];
+        for &node in nodes {
+            values.read(node, scope, &mut row)?;
+            Fold::Sum.rows(&mut sum, &row);
+        }
+        Ok(sum)
+    };
+
+    // Where these are roots of their own, their time runs beside that of `main`.
+    let is_aside = |root| matches!(node_name(definitions, root), "TASKS" | "THREADS" | "KERNELS");
+    let roots: Vec<_> = tree.roots().iter().copied().filter(|&root| !is_aside(root)).collect();
+    let whole = sum(&roots, Scope::Inclusive)?;
+    let threads = definitions.locations.iter().zip(whole).filter(|(it, _)| is_core(it));
+    let run = Run {
+        name: input.name.into(),
+        ranks: ranks.numbers.len(),
+        cores: definitions.locations.iter().filter(|it| is_core(it)).count().max(1),
+        seconds: threads.map(|(_, seconds)| seconds).fold(0.0, f64::max),
+        partial: definitions.attribute(cubex::PARTIAL_ATTRIBUTE).map(Into::into),
+    };
+
+    let mut usage = Vec::new();
+    for (path, members) in paths.enumerate() {
+        if path > 0 && members.nodes.is_empty() {
+            usage.push(None);
+            continue;
+        }
+        let own = [&members.nodes[..], &members.folded].concat();
+        let own = ranks.busiest(&sum(&own, Scope::Exclusive)?);
+        let tops = if path == 0 { &roots } else { &members.nodes };
+        let inclusive = ranks.busiest(&sum(tops, Scope::Inclusive)?);
+        let slowest = (0..own.len()).rev().max_by(|&a, &b| own[a].total_cmp(&own[b])).unwrap_or(0);
+        let visits_of = |it: &Totals| members.nodes.iter().map(|&at| it.exclusive[at]).sum::<f64>();
+        usage.push(Some(Usage {
+            seconds: mean(&own),
+            max_seconds: own[slowest],
+            max_rank: ranks.numbers[slowest],
+            inclusive_seconds: mean(&inclusive),
+            visits: visits.as_ref().map_or(0.0, visits_of) as u64,
+        }));
+    }
+    Ok(Measured { run, usage })
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Threads that the program creates itself come and go, so their number says little.
+fn is_core(location: &Location) -> bool {
+    matches!(location.kind.as_str(), "thread" | "")
+        && !location.name.starts_with("Pthread")
+        && !location.name.starts_with("Orphan")
+}
+
+struct Ranks {
+    /// Of each process. There is at least one.
+    numbers: Vec<i64>,
+    /// By location: an index in `numbers`.
+    owners: Vec<usize>,
+}
+
+impl Ranks {
+    fn new(definitions: &Definitions) -> Self {
+        let groups = &definitions.location_groups;
+        let (mut numbers, mut indices) = (Vec::new(), Vec::new());
+        let mut by_name = std::collections::HashMap::new();
+        for group in groups {
+            if matches!(group.kind.as_str(), "process" | "") {
+                by_name.insert(group.name.as_str(), numbers.len());
+                numbers.push(group.rank);
+            }
+            indices.push(numbers.len().saturating_sub(1));
+        }
+        for (group, index) in groups.iter().zip(&mut indices) {
+            let creator = group.attribute("Creating location group").and_then(|it| by_name.get(it));
+            *index = creator.copied().unwrap_or(*index);
+        }
+        if numbers.is_empty() {
+            numbers.push(0);
+        }
+        Self { numbers, owners: definitions.locations.iter().map(|it| indices[it.group]).collect() }
+    }
+
+    /// By rank: the most that one of its locations has.
+    fn busiest(&self, row: &[f64]) -> Vec<f64> {
+        let mut most = vec![0.0; self.numbers.len()];
+        for (&owner, &seconds) in self.owners.iter().zip(row) {
+            if seconds > ROUNDING && seconds > most[owner] {
+                most[owner] = seconds;
+            }
+        }
+        most
+    }
+}
