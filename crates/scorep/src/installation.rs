@@ -6,8 +6,11 @@ use std::{env, fs};
 
 use scorep_driver::wrapper;
 
-/// Makes the wrappers that cargo cannot build, since no crate's name may hold a `+`, and shows
-/// CMake its package. Where that fails the installation is somebody else's, and is left alone.
+use crate::cli::scout;
+
+/// Makes the commands that cargo cannot build, since no crate's name may hold a `+` or a `.`, and
+/// shows CMake its package.
+/// Where that fails the installation is somebody else's, and is left alone.
 pub fn complete_installation() {
     let executable = env::current_exe().unwrap_or_default();
     let Some(bin) = executable.parent().filter(|bin| bin.join(wrapper::MAKER).exists()) else {
@@ -16,6 +19,9 @@ pub fn complete_installation() {
     let unbuilt = wrapper::COMPILERS.iter().filter(|name| name.contains('+'));
     for program in unbuilt.chain(wrapper::ARCHIVERS) {
         wrapper::create(program.as_ref(), None, bin).ok();
+    }
+    for variant in scout::VARIANTS.iter().filter(|_| bin.join(scout::NAME).exists()) {
+        symlink(scout::NAME, bin.join(variant)).ok();
     }
     link_cmake_package(bin);
 }

@@ -7,6 +7,7 @@ pub mod cli;
 pub mod hand_over;
 mod installation;
 pub mod manuals;
+pub mod progress;
 pub mod standstill;
 
 use std::io::{self, Write};

@@ -20,6 +20,7 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::preload_init::Arguments::command,
     cli::info::Info::command,
     cli::score::Arguments::command,
+    cli::scout::Arguments::command,
     cli::recover::Arguments::command,
     cli::otf2_print::Options::command,
     scorep_cube_tools::algebra::Mean::command,
@@ -43,7 +44,7 @@ const COMPLETIONS: &[(Shell, &str)] = &[
 pub fn install(prefix: &Path) -> Result<()> {
     let share = prefix.join("share");
     let written = COMMANDS.iter().try_for_each(|command| write_all(command(), &share));
-    written.and_then(|()| refer_wrappers_to_their_maker(&share)).map_err(|cause| {
+    written.and_then(|()| refer_to_shared_pages(&share)).map_err(|cause| {
         anyhow!(
             "cannot write the manuals to '{}'\n  cause: {cause}\n  \
              help: choose a prefix that you can write to",
@@ -52,10 +53,12 @@ pub fn install(prefix: &Path) -> Result<()> {
     })
 }
 
-fn refer_wrappers_to_their_maker(share: &Path) -> io::Result<()> {
-    let reference = format!(".so man1/{}.1\n", wrapper::MAKER);
-    wrapper::COMPILERS.iter().chain(wrapper::ARCHIVERS).try_for_each(|name| {
-        write(&share.join(format!("man/man1/scorep-{name}.1")), reference.as_bytes())
+fn refer_to_shared_pages(share: &Path) -> io::Result<()> {
+    let wrappers = wrapper::COMPILERS.iter().chain(wrapper::ARCHIVERS);
+    let wrappers = wrappers.map(|name| (format!("scorep-{name}"), wrapper::MAKER));
+    let scouts = cli::scout::VARIANTS.map(|name| (name.to_owned(), cli::scout::NAME));
+    wrappers.chain(scouts).try_for_each(|(name, page)| {
+        write(&share.join(format!("man/man1/{name}.1")), format!(".so man1/{page}.1\n").as_bytes())
     })
 }
 

@@ -5,3 +5,4 @@ mod cubex;
 mod filters;
 mod score;
 mod traces;
+mod waits;

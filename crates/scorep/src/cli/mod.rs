@@ -6,4 +6,5 @@ pub mod preload_init;
 pub mod recover;
 pub mod run;
 pub mod score;
+pub mod scout;
 pub mod tables;
