@@ -21,6 +21,7 @@ const COMMANDS: &[fn() -> Command] = &[
     cli::info::Info::command,
     cli::score::Arguments::command,
     cli::scout::Arguments::command,
+    scorep_report_command::Arguments::command,
     cli::recover::Arguments::command,
     cli::otf2_print::Options::command,
     scorep_cube_tools::algebra::Mean::command,
