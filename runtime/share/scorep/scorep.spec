@@ -108,8 +108,8 @@ ${seen_10} = 0;
 ${seen_11} = 0;
 ${seen_12} = 0;
 ${seen_13} = 0;
-${seen_14} = 0;
 ${seen_15} = 0;
+${seen_16} = 0;
 ${i} = 0;
 while ( ${i} < ${cube::#callpaths} ) {
   ${region} = ${cube::callpath::calleeid}[${i}];
@@ -217,8 +217,8 @@ while ( ${i} < ${cube::#callpaths} ) {
   if ( ( ${paradigm} =~ /^(cuda)(:.*)?$/ ) ) { ${seen_11} = 1; };
   if ( ( ${paradigm} =~ /^(hip)(:.*)?$/ ) ) { ${seen_12} = 1; };
   if ( ( ( ${paradigm} =~ /^(cuda)(:.*)?$/ ) and ( ${name} =~ /^(COMPUTE IDLE|GPU IDLE)$/ ) ) ) { ${seen_13} = 1; };
-  if ( ( ${paradigm} =~ /^(io)(:.*)?$/ ) ) { ${seen_14} = 1; };
-  if ( ( ${paradigm} =~ /^(libwrap)(:.*)?$/ ) ) { ${seen_15} = 1; };
+  if ( ( ${paradigm} =~ /^(io)(:.*)?$/ ) ) { ${seen_15} = 1; };
+  if ( ( ${paradigm} =~ /^(libwrap)(:.*)?$/ ) ) { ${seen_16} = 1; };
   ${i} = ${i} + 1;
 };
 if ( ${seen_0} == 0 ) {
@@ -356,13 +356,13 @@ if ( ${seen_12} == 0 ) {
 if ( ${seen_13} == 0 ) {
   cube::metric::set::idle_gpus("value", "VOID");
 };
-if ( ${seen_14} == 0 ) {
+if ( ${seen_15} == 0 ) {
   cube::metric::set::io_time("value", "VOID");
   cube::metric::set::io_meta_time("value", "VOID");
   cube::metric::set::io_reading_time("value", "VOID");
   cube::metric::set::io_writing_time("value", "VOID");
 };
-if ( ${seen_15} == 0 ) {
+if ( ${seen_16} == 0 ) {
   cube::metric::set::libwrap_time("value", "VOID");
 };
 return 0;

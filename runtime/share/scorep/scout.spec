@@ -111,6 +111,7 @@ ${seen_12} = 0;
 ${seen_13} = 0;
 ${seen_14} = 0;
 ${seen_15} = 0;
+${seen_16} = 0;
 ${i} = 0;
 while ( ${i} < ${cube::#callpaths} ) {
   ${region} = ${cube::callpath::calleeid}[${i}];
@@ -211,7 +212,7 @@ while ( ${i} < ${cube::#callpaths} ) {
   if ( ( ( 1 == 0 ) or ( ${paradigm} =~ /^(mpi)(:.*)?$/ ) ) ) { ${seen_3} = 1; };
   if ( ( ${paradigm} =~ /^(openmp|openmp target)(:.*)?$/ ) ) { ${seen_4} = 1; };
   if ( ( ${paradigm} =~ /^(openmp target)(:.*)?$/ ) ) { ${seen_5} = 1; };
-  if ( ( ${paradigm} =~ /^(mpi|openmp)(:.*)?$/ ) ) { ${seen_6} = 1; };
+  if ( ( ${paradigm} =~ /^(mpi|openmp|pthread|cuda)(:.*)?$/ ) ) { ${seen_6} = 1; };
   if ( ( ${paradigm} =~ /^(pthread)(:.*)?$/ ) ) { ${seen_7} = 1; };
   if ( ( ${paradigm} =~ /^(shmem)(:.*)?$/ ) ) { ${seen_8} = 1; };
   if ( ( ${paradigm} =~ /^(openacc)(:.*)?$/ ) ) { ${seen_9} = 1; };
@@ -219,8 +220,9 @@ while ( ${i} < ${cube::#callpaths} ) {
   if ( ( ${paradigm} =~ /^(cuda)(:.*)?$/ ) ) { ${seen_11} = 1; };
   if ( ( ${paradigm} =~ /^(hip)(:.*)?$/ ) ) { ${seen_12} = 1; };
   if ( ( ( ${paradigm} =~ /^(cuda)(:.*)?$/ ) and ( ${name} =~ /^(COMPUTE IDLE|GPU IDLE)$/ ) ) ) { ${seen_13} = 1; };
-  if ( ( ${paradigm} =~ /^(io)(:.*)?$/ ) ) { ${seen_14} = 1; };
-  if ( ( ${paradigm} =~ /^(libwrap)(:.*)?$/ ) ) { ${seen_15} = 1; };
+  if ( ( ${paradigm} =~ /^(cuda|hip|opencl|openacc)(:.*)?$/ ) ) { ${seen_14} = 1; };
+  if ( ( ${paradigm} =~ /^(io)(:.*)?$/ ) ) { ${seen_15} = 1; };
+  if ( ( ${paradigm} =~ /^(libwrap)(:.*)?$/ ) ) { ${seen_16} = 1; };
   ${i} = ${i} + 1;
 };
 if ( ${seen_0} == 0 ) {
@@ -255,6 +257,7 @@ if ( ${seen_0} == 0 ) {
   cube::metric::set::mpi_lswo_different("value", "VOID");
   cube::metric::set::mpi_lswo_same("value", "VOID");
   cube::metric::set::mpi_latereceiver("value", "VOID");
+  cube::metric::set::mpi_nbc_wait("value", "VOID");
   cube::metric::set::mpi_collective("value", "VOID");
   cube::metric::set::mpi_earlyreduce("value", "VOID");
   cube::metric::set::mpi_earlyscan("value", "VOID");
@@ -421,6 +424,9 @@ if ( ${seen_6} == 0 ) {
   cube::metric::set::delay_ompidle_aggregate("value", "VOID");
   cube::metric::set::delay_ompidle("value", "VOID");
   cube::metric::set::delay_ompidle_longterm("value", "VOID");
+  cube::metric::set::delay_other_aggregate("value", "VOID");
+  cube::metric::set::delay_other("value", "VOID");
+  cube::metric::set::delay_other_longterm("value", "VOID");
   cube::metric::set::critical_path("value", "VOID");
   cube::metric::set::critical_path_imbalance("value", "VOID");
   cube::metric::set::performance_impact("value", "VOID");
@@ -434,6 +440,7 @@ if ( ${seen_6} == 0 ) {
 if ( ${seen_7} == 0 ) {
   cube::metric::set::pthread_time("value", "VOID");
   cube::metric::set::pthread_management("value", "VOID");
+  cube::metric::set::pthread_join_wait("value", "VOID");
   cube::metric::set::pthread_synchronization("value", "VOID");
   cube::metric::set::pthread_lock_api("value", "VOID");
   cube::metric::set::pthread_lock_contention_mutex_lock("value", "VOID");
@@ -496,12 +503,15 @@ if ( ${seen_13} == 0 ) {
   cube::metric::set::idle_gpus("value", "VOID");
 };
 if ( ${seen_14} == 0 ) {
+  cube::metric::set::gpu_wait("value", "VOID");
+};
+if ( ${seen_15} == 0 ) {
   cube::metric::set::io_time("value", "VOID");
   cube::metric::set::io_meta_time("value", "VOID");
   cube::metric::set::io_reading_time("value", "VOID");
   cube::metric::set::io_writing_time("value", "VOID");
 };
-if ( ${seen_15} == 0 ) {
+if ( ${seen_16} == 0 ) {
   cube::metric::set::libwrap_time("value", "VOID");
 };
 return 0;
@@ -608,6 +618,8 @@ return 0;
 </metric>
 </metric>
 <metric> <disp_name>Late Receiver</disp_name> <uniq_name>mpi_latereceiver</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+</metric>
+<metric> <disp_name>Wait at Non-blocking Collective</disp_name> <uniq_name>mpi_nbc_wait</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 </metric>
 </metric>
 <metric type="PREDERIVED_EXCLUSIVE"> <disp_name>Collective</disp_name> <uniq_name>mpi_collective</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
@@ -761,6 +773,8 @@ return 0;
 <cubepl>metric::pthread_management() + metric::pthread_synchronization()</cubepl>
 <metric type="PREDERIVED_EXCLUSIVE"> <disp_name>Management</disp_name> <uniq_name>pthread_management</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 <cubepl>${is_pthread_management}[${calculation::callpath::id}] * ( metric::time(e) - metric::omp_idle_threads(e) )</cubepl>
+<metric> <disp_name>Wait at Join</disp_name> <uniq_name>pthread_join_wait</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+</metric>
 </metric>
 <metric type="POSTDERIVED"> <disp_name>Synchronization</disp_name> <uniq_name>pthread_synchronization</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 <cubepl>metric::pthread_lock_api() + metric::pthread_conditional()</cubepl>
@@ -966,8 +980,10 @@ return 0;
 </metric>
 </metric>
 </metric>
+<metric> <disp_name>Wait for GPU</disp_name> <uniq_name>gpu_wait</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+</metric>
 <metric type="POSTDERIVED"> <disp_name>Delay costs</disp_name> <uniq_name>delay</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
-<cubepl>metric::delay_mpi() + metric::delay_omp()</cubepl>
+<cubepl>metric::delay_mpi() + metric::delay_omp() + metric::delay_other_aggregate()</cubepl>
 <metric type="POSTDERIVED"> <disp_name>MPI</disp_name> <uniq_name>delay_mpi</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 <cubepl>metric::delay_p2p() + metric::delay_collective()</cubepl>
 <metric type="POSTDERIVED"> <disp_name>Point-to-point</disp_name> <uniq_name>delay_p2p</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
@@ -1029,6 +1045,13 @@ return 0;
 </metric>
 </metric>
 </metric>
+<metric type="POSTDERIVED"> <disp_name>Other</disp_name> <uniq_name>delay_other_aggregate</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+<cubepl>metric::delay_other() + metric::delay_other_longterm()</cubepl>
+<metric> <disp_name>Short-term</disp_name> <uniq_name>delay_other</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+</metric>
+<metric> <disp_name>Long-term</disp_name> <uniq_name>delay_other_longterm</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
+</metric>
+</metric>
 </metric>
 <metric type="POSTDERIVED"> <disp_name>MPI point-to-point wait states (propagating vs. terminal)</disp_name> <uniq_name>waitstates_propagating_vs_terminal</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 <cubepl>metric::mpi_wait_propagating() + metric::mpi_wait_terminal()</cubepl>
@@ -1070,7 +1093,7 @@ return 0;
 </metric>
 <metric> <disp_name>Critical path</disp_name> <uniq_name>critical_path</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
 <metric type="PREDERIVED_EXCLUSIVE"> <disp_name>Imbalance</disp_name> <uniq_name>critical_path_imbalance</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>
-<cubepl>{ ${share} = 0; if ( metric::critical_path(i) > 0 ) { ${share} = max(0, 1 - ( metric::fixed::time(i) - metric::fixed::mpi_finalize_wait(i) - metric::fixed::mpi_barrier_wait(i) - metric::fixed::mpi_latesender(i) - metric::fixed::mpi_latereceiver(i) - metric::fixed::mpi_earlyreduce(i) - metric::fixed::mpi_earlyscan(i) - metric::fixed::mpi_latebroadcast(i) - metric::fixed::mpi_wait_nxn(i) - metric::fixed::mpi_rma_wait_at_create(i) - metric::fixed::mpi_rma_wait_at_free(i) - metric::fixed::mpi_rma_wait_at_fence(i) - metric::fixed::mpi_rma_early_wait(i) - metric::fixed::mpi_rma_sync_late_post(i) - metric::fixed::mpi_rma_comm_late_post(i) - metric::fixed::mpi_rma_sync_lock_competition(i) - metric::fixed::mpi_rma_comm_lock_competition(i) - metric::fixed::mpi_rma_sync_wait_for_progress(i) - metric::fixed::mpi_rma_comm_wait_for_progress(i) - metric::fixed::omp_management(i) - metric::fixed::omp_ebarrier_wait(i) - metric::fixed::omp_ibarrier_wait(i) - metric::fixed::omp_lock_contention_critical(i) - metric::fixed::omp_lock_contention_api(i) - metric::fixed::omp_ordered(i) - metric::fixed::omp_idle_threads(i) ) / ${cube::#locations} / metric::fixed::critical_path(i)); }; return ${share} * metric::critical_path(e); }</cubepl>
+<cubepl>{ ${share} = 0; if ( metric::critical_path(i) > 0 ) { ${share} = max(0, 1 - ( metric::fixed::time(i) - metric::fixed::mpi_finalize_wait(i) - metric::fixed::mpi_barrier_wait(i) - metric::fixed::mpi_latesender(i) - metric::fixed::mpi_latereceiver(i) - metric::fixed::mpi_earlyreduce(i) - metric::fixed::mpi_earlyscan(i) - metric::fixed::mpi_latebroadcast(i) - metric::fixed::mpi_wait_nxn(i) - metric::fixed::mpi_rma_wait_at_create(i) - metric::fixed::mpi_rma_wait_at_free(i) - metric::fixed::mpi_rma_wait_at_fence(i) - metric::fixed::mpi_rma_early_wait(i) - metric::fixed::mpi_rma_sync_late_post(i) - metric::fixed::mpi_rma_comm_late_post(i) - metric::fixed::mpi_rma_sync_lock_competition(i) - metric::fixed::mpi_rma_comm_lock_competition(i) - metric::fixed::mpi_rma_sync_wait_for_progress(i) - metric::fixed::mpi_rma_comm_wait_for_progress(i) - metric::fixed::omp_management(i) - metric::fixed::omp_ebarrier_wait(i) - metric::fixed::omp_ibarrier_wait(i) - metric::fixed::omp_lock_contention_critical(i) - metric::fixed::omp_lock_contention_api(i) - metric::fixed::omp_ordered(i) - metric::fixed::omp_idle_threads(i) - metric::fixed::mpi_nbc_wait(i) - metric::fixed::gpu_wait(i) - metric::fixed::pthread_join_wait(i) ) / ${cube::#locations} / metric::fixed::critical_path(i)); }; return ${share} * metric::critical_path(e); }</cubepl>
 </metric>
 </metric>
 <metric type="POSTDERIVED"> <disp_name>Performance impact</disp_name> <uniq_name>performance_impact</uniq_name> <dtype>FLOAT</dtype> <uom>sec</uom> <url></url> <descr></descr>

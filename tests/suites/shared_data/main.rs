@@ -1,6 +1,7 @@
 //! Tests on real files that are not part of the repository, one module per subject. Each starts
 //! with `let Some(path) = scorep_tests::shared_data("samples/...") else { return };`.
 
+mod cube_commands;
 mod cubex;
 mod filters;
 mod score;

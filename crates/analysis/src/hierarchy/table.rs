@@ -57,7 +57,7 @@ pub const CONDITIONS: &[(&[&str], Test)] = &[
     (&["bytes"], Any(&[Is(Profile), MPI])),
     (&["omp_time", "omp_idle_threads", "delay_omp"], Paradigm("openmp|openmp target")),
     (&["omp_target_time", "omp_target_kernel_executions"], TARGET),
-    (&["delay", "critical_path", "performance_impact"], Paradigm("mpi|openmp")),
+    (&["delay", "critical_path", "performance_impact"], Paradigm("mpi|openmp|pthread|cuda")),
     (&["pthread_time"], PTHREAD),
     (&["shmem_time"], Paradigm("shmem")),
     (&["openacc_time"], Paradigm("openacc")),
@@ -65,6 +65,7 @@ pub const CONDITIONS: &[(&[&str], Test)] = &[
     (&["cuda_time", "cuda_kernel_executions"], Paradigm("cuda")),
     (&["hip_time", "hip_kernel_executions"], Paradigm("hip")),
     (&["idle_gpus"], GPU_IDLE),
+    (&["gpu_wait"], Paradigm("cuda|hip|opencl|openacc")),
     (&["io_time"], Paradigm("io")),
     (&["libwrap_time"], Paradigm("libwrap")),
 ];
@@ -78,7 +79,8 @@ pub const WAITING: &[&str] = &[
     "mpi_rma_comm_late_post", "mpi_rma_sync_lock_competition", "mpi_rma_comm_lock_competition",
     "mpi_rma_sync_wait_for_progress", "mpi_rma_comm_wait_for_progress", "omp_management",
     "omp_ebarrier_wait", "omp_ibarrier_wait", "omp_lock_contention_critical",
-    "omp_lock_contention_api", "omp_ordered", "omp_idle_threads",
+    "omp_lock_contention_api", "omp_ordered", "omp_idle_threads", "mpi_nbc_wait", "gpu_wait",
+    "pthread_join_wait",
 ];
 
 const MPI: Test = Paradigm("mpi");
@@ -184,6 +186,7 @@ const TIME: &[Row] = &[
     ("       mpi_lswo_different", "From different sources", Analysed),
     ("       mpi_lswo_same", "From same source", Analysed),
     ("     mpi_latereceiver", "Late Receiver", Analysed),
+    ("     mpi_nbc_wait", "Wait at Non-blocking Collective", Analysed),
     ("    mpi_collective", "Collective", Time(COLLECTIVE)),
     ("     mpi_earlyreduce", "Early Reduce", Analysed),
     ("     mpi_earlyscan", "Early Scan", Analysed),
@@ -239,6 +242,7 @@ const TIME: &[Row] = &[
     ("   omp_flush", "Flush", Time(All(&[OPENMP, Role("flush")]))),
     ("  pthread_time", "POSIX threads", Children),
     ("   pthread_management", "Management", Time(All(&[PTHREAD, Name("pthread_(create|join|detach|cancel|exit)")]))),
+    ("    pthread_join_wait", "Wait at Join", Analysed),
     ("   pthread_synchronization", "Synchronization", Children),
     ("    pthread_lock_api", "Mutex", Time(All(&[PTHREAD, Name("pthread_mutex_.*")]))),
     ("     pthread_lock_contention_mutex_lock", "Lock Contention", Analysed),
@@ -359,6 +363,8 @@ const TRACE_BYTES: &[Row] = &[
 
 #[rustfmt::skip]
 const CAUSES: &[Row] = &[
+    // Not below `time`, because it occurs in the calls of several paradigms.
+    ("gpu_wait", "Wait for GPU", Analysed),
     ("delay", "Delay costs", Children),
     (" delay_mpi", "MPI", Children),
     ("  delay_p2p", "Point-to-point", Children),
@@ -385,6 +391,9 @@ const CAUSES: &[Row] = &[
     ("  delay_ompidle_aggregate", "Idleness delay costs", Children),
     ("   delay_ompidle", "Short-term", Analysed),
     ("   delay_ompidle_longterm", "Long-term", Analysed),
+    (" delay_other_aggregate", "Other", Children),
+    ("  delay_other", "Short-term", Analysed),
+    ("  delay_other_longterm", "Long-term", Analysed),
     ("waitstates_propagating_vs_terminal", "MPI point-to-point wait states (propagating vs. terminal)", Children),
     (" mpi_wait_propagating", "Propagating wait states", Children),
     ("  mpi_wait_propagating_ls", "Late Sender", Analysed),
