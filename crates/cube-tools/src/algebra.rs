@@ -37,7 +37,7 @@ pub struct Diff {
     subtrahend: PathBuf,
 }
 
-/// Writes a profile with the metrics of all. Each comes from the first profile that has it.
+/// Writes a profile with the metrics of all. Each comes from the last profile that has it.
 #[derive(clap::Parser)]
 #[command(name = "cube_merge")]
 pub struct Merge {
@@ -146,7 +146,11 @@ impl Operation {
             for at in readable {
                 let name = &all.metrics[at].unique_name;
                 match metrics.iter().position(|it| it.unique_name == *name) {
-                    Some(_) if self == Self::Merge => {}
+                    Some(known) if self == Self::Merge => {
+                        let parent = metrics[known].parent;
+                        metrics[known] = Metric { parent, ..placed_among(&metrics, all, at) };
+                        operands[known] = vec![(which, at)];
+                    }
                     Some(known) => operands[known].push((which, at)),
                     None => {
                         metrics.push(placed_among(&metrics, all, at));

@@ -208,8 +208,8 @@ fn profiles_combine_across_names_paths_and_sizes() {
     assert_eq!(folder.values("-m visits -t 0 @c"), [0.0, 1.0, 1.0, 0.0, -1.0]);
     folder.run::<algebra::Mean>("-c -o @c @a @b");
     assert_eq!(folder.values("-m visits @c"), [1.5, 1.0, 0.5, 1.5, 0.5]);
-    folder.run::<algebra::Merge>("-o @c @b @a");
-    assert_eq!(folder.values("-m time -t aggr @c"), [1.0, 6.0, 1.0, 0.0, 0.0]);
+    folder.run::<algebra::Merge>("-o @c @a @b");
+    assert_eq!(folder.values("-m time -t aggr @c"), [1.0, 0.0, 0.0, 1.0, 6.0]);
 
     folder.write("b", &[(None, "main", &[8.0, 8.0])], 1);
     folder.run::<remap::Arguments>("-s -o @b @b");

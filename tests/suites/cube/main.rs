@@ -16,7 +16,7 @@ fn outside_readers_take_all_that_is_written() {
     succeed(project.command("./idle").env("SCOREP_EXPERIMENT_DIRECTORY", "run"));
     let specification = project.run("scorep-config --remap-specfile");
     succeed(project.command("cube_remap2 -d -s run -r").arg(specification));
-    for line in ["cube_diff remap run", "cube_merge run remap", "cube_mean -C run remap"] {
+    for line in ["cube_diff remap run", "cube_merge remap run", "cube_mean -C run remap"] {
         assert_has(&project.run(line), "operation ends successfully");
     }
     let files = ["remap", "diff", "merge", "mean"].map(|it| project.path(format!("{it}.cubex")));
