@@ -16,7 +16,7 @@ fn outside_readers_take_all_that_is_written() {
     succeed(project.command("./idle").env("SCOREP_EXPERIMENT_DIRECTORY", "run"));
     let specification = project.run("scorep-config --remap-specfile");
     succeed(project.command("cube_remap2 -d -s run -r").arg(specification));
-    for line in ["cube_diff remap run", "cube_merge remap run", "cube_mean -C run remap"] {
+    for line in ["cube_diff remap run", "cube_merge remap run", "cube_mean run remap"] {
         assert_has(&project.run(line), "operation ends successfully");
     }
     let files = ["remap", "diff", "merge", "mean"].map(|it| project.path(format!("{it}.cubex")));
@@ -28,7 +28,7 @@ fn outside_readers_take_all_that_is_written() {
     assert_eq!(remap.metrics["omp_idle_threads"][alone], [0.0, time]);
     assert_eq!(diff.metrics["time"][alone], [0.0, time]);
     assert_eq!(merge.metrics["time"][alone], [time, 0.0]);
-    assert_eq!(mean.metrics["time"][alone], [3.0 * time / 2.0]);
+    assert_eq!(mean.metrics["time"][alone], [time, time / 2.0]);
 
     let script = xtask::checkout::root().join("tests/suites/cube/visits_by_hatchet.py");
     assert_eq!(succeed(scorep_tests::python().arg(script).args(files)).0, "1.0\n0.0\n1.0\n1.0\n");

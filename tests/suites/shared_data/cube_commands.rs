@@ -152,8 +152,8 @@ fn an_analysis_is_remapped_as_by_scalascas_rules() {
     let (expected, scratch) = (read_table(&table), tempfile::tempdir().unwrap());
     write_analysis(&expected, &scratch.path().join("scout.cubex"));
     run("cube_remap2 -d -s -o trace", Path::new("scout.cubex"), scratch.path());
-    // Differences of rounded values are less exact.
-    assert_close(&exclusive_cells(&scratch.path().join("trace.cubex")), &expected, 1e-6);
+    // Differences of rounded values are less exact: those above 1 s have five decimals.
+    assert_close(&exclusive_cells(&scratch.path().join("trace.cubex")), &expected, 1e-5);
 }
 
 #[test]

@@ -66,12 +66,15 @@ pub fn remap(input: &Input, path: &Path, adds_idle_threads: bool) -> Result<Opti
 
     let mut metrics = hierarchy.metrics().to_vec();
     let mut sources: Vec<_> = (0..metrics.len()).map(|at| remapped.copy_of(at)).collect();
-    for (metric, source) in metrics.iter_mut().zip(&sources) {
+    for (metric, source) in metrics.iter_mut().zip(&mut sources) {
+        source.take_if(|&mut at| {
+            metric.unique_name == "time" && all.metrics[at].kind != MetricKind::Inclusive
+        });
         if let Some(source) = source.map(|at| &all.metrics[at]) {
             let display_name = std::mem::take(&mut metric.display_name);
             *metric = Metric { display_name, ..stored_like(source, metric.parent) };
         } else if metric.unique_name == "time" {
-            // Readers of stored values expect that of this metric.
+            // Hatchet reads no file in which it is exclusive.
             metric.kind = MetricKind::Inclusive;
         }
     }
