@@ -21,10 +21,10 @@ use layout::{Style, Table};
 /// Prints a profile's values per call path and thread, or its structure.
 #[derive(clap::Parser)]
 #[command(name = "cube_dump")]
-#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true))]
 pub struct Arguments {
     /// Unique names of metrics, or `all`
-    #[arg(short, value_name = "LIST", value_delimiter = ',', group = "subject")]
+    #[arg(short, value_name = "LIST", value_delimiter = ',')]
+    #[arg(required_unless_present_any = ["structure", "member"])]
     metrics: Vec<String>,
     /// Ids such as 0,3,5-10, or all (the default), leafs, roots, level<N, level=N, level>N, name=/regex/
     #[arg(short, value_name = "LIST")]
@@ -48,7 +48,7 @@ pub struct Arguments {
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show attributes, metrics, call tree and system tree
-    #[arg(short = 'w', group = "subject")]
+    #[arg(short = 'w')]
     structure: bool,
     /// With -w, also show hidden metrics
     #[arg(short)]
@@ -60,7 +60,7 @@ pub struct Arguments {
     #[arg(short = 'y')]
     _keeps_clusters: bool,
     /// Print a member of the archive, such as anchor.xml
-    #[arg(short = 'f', value_name = "MEMBER", group = "subject")]
+    #[arg(short = 'f', value_name = "MEMBER")]
     member: Option<String>,
     /// A .cubex file, or the experiment directory that holds profile.cubex
     profile: PathBuf,
