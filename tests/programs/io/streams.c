@@ -29,7 +29,7 @@
 //@       printf io_bytes_written=7 parameters=file:STDOUT_FILENO
 //@     in_memory
 //@       puts io_bytes_written=3
-//@ trace: IO_HANDLE \d+ Name: "stream 3" .*I/O Paradigm: "ISO C I/O"
+//@ trace: IO_HANDLE \d+ Name: "\[ISO C I/O\] /[^"]+" .*I/O Paradigm: "ISO C I/O"
 //@ case: plain
 //@ case: fortified
 //@ link-flags: -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64

@@ -72,10 +72,10 @@ impl Files {
         catalogue: &mut Catalogue,
         handle: &LocalHandle,
     ) -> IoHandleRef {
-        let (paradigm, kind) =
-            if handle.is_stream { (ISO_C_IO, "stream") } else { (POSIX_IO, "fd") };
+        let paradigm = if handle.is_stream { ISO_C_IO } else { POSIX_IO };
+        let (_, _, paradigm_name, ..) = PARADIGMS[usize::from(paradigm.0)];
         let (id, file) = (IoHandleRef(self.handles), self.define_file(catalogue, &handle.path));
-        let name = catalogue.string(&format!("{kind} {}", handle.descriptor));
+        let name = catalogue.string(&format!("[{paradigm_name}] {}", handle.path));
         let flags = handle.inherited.map_or(IoHandleFlags::NONE, |_| IoHandleFlags::PRE_CREATED);
         let (comm, parent) = (CommRef::UNDEFINED, IoHandleRef::UNDEFINED);
         catalogue.add(IoHandle { id, name, file, paradigm, flags, comm, parent });
