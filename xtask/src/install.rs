@@ -1,6 +1,7 @@
 //! Builds the commands and installs them, with the runtime, under a prefix.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,6 +16,9 @@ const COPIED: &[(&str, &str)] = &[
     ("LICENSE-APACHE", "share/doc/scorep-rs/LICENSE-APACHE"),
     ("LICENSE-MIT", "share/doc/scorep-rs/LICENSE-MIT"),
 ];
+
+/// Holds links to the commands whose names start with `scorep`.
+const ONLY_SCOREP: &str = "libexec/only-scorep";
 
 /// How the commands are compiled. The runtime inside them is optimised either way.
 #[derive(Clone, Copy)]
@@ -53,6 +57,7 @@ impl Installation {
             installation.command("scorep-info").arg("install-manuals").arg(&installation.prefix),
         )?;
         installation.copy_plain_files()?;
+        installation.link_own_commands().context("cannot link the scorep commands")?;
         Ok(installation)
     }
 
@@ -65,6 +70,19 @@ impl Installation {
             let page = page?;
             if page.path().is_file() {
                 copy_if_changed(&page.path(), &manual.join(page.file_name()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// With these first on the `PATH` and `bin` last, a site's own Cube and Scalasca stay in use.
+    fn link_own_commands(&self) -> Result<()> {
+        let links = self.prefix.join(ONLY_SCOREP);
+        fs::create_dir_all(&links)?;
+        for entry in fs::read_dir(self.prefix.join("bin"))? {
+            let name = entry?.file_name();
+            if name.as_encoded_bytes().starts_with(b"scorep") && !links.join(&name).is_symlink() {
+                symlink(Path::new("../../bin").join(&name), links.join(&name))?;
             }
         }
         Ok(())

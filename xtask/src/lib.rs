@@ -14,3 +14,4 @@ pub mod install;
 pub mod mpi;
 pub mod process;
 pub mod python;
+pub mod reframe;

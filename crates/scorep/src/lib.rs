@@ -7,6 +7,7 @@ pub mod cli;
 pub mod hand_over;
 mod installation;
 pub mod manuals;
+pub mod otf_profiler;
 pub mod progress;
 pub mod standstill;
 
@@ -50,6 +51,19 @@ pub fn conclude(command: &str, outcome: anyhow::Result<()>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Ends one of Scalasca's commands, whose errors have statuses of their own.
+pub fn conclude_step(command: &str, outcome: Result<(), scorep_workflow::Failure>) -> ExitCode {
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    conclude(command, Err(failure.error));
+    failure.status.into()
+}
+
+/// Prints the help, or what is wrong with a command line. Unlike clap's own, this status is 1.
+pub fn conclude_usage(error: clap::Error) -> ExitCode {
+    _ = error.print();
+    u8::from(error.use_stderr()).into()
 }
 
 /// This installation, as the query tools describe it. Unpacks the runtime if need be.

@@ -4,6 +4,7 @@
 mod cube_commands;
 mod cubex;
 mod filters;
+mod otf_profiler;
 mod score;
 mod traces;
 mod waits;
