@@ -12,11 +12,13 @@ pub const WORLD: CommRef = CommRef(0);
 pub const WINDOW: RmaWinRef = RmaWinRef(0);
 const NO_TEXT: StringRef = StringRef::UNDEFINED;
 
+type Events = Vec<(u64, Event<'static>)>;
+
 /// Location `rank` is the main thread of that process.
 pub struct Trace {
     ranks: usize,
     /// Process, kind and events.
-    locations: Vec<(usize, LocationType, Vec<(u64, Event<'static>)>)>,
+    locations: Vec<(usize, LocationType, Events)>,
     regions: Vec<String>,
     groups: Vec<(Paradigm, Vec<u64>)>,
     inter_comms: Vec<(CommRef, CommRef)>,

@@ -139,3 +139,19 @@ fn the_host_waits_for_the_kernels_that_end_in_its_innermost_call() {
     outcome
         .assert(Metric::DelayOther, &[("KERNELS/big", stream, 40), ("KERNELS/small", stream, 10)]);
 }
+
+/// Scalasca charges the worker with the barrier's wait, but drops the idleness that follows from it.
+#[test]
+fn idle_threads_costs_pass_through_a_team_barrier() {
+    let mut trace = Trace::new(2);
+    let [slow, idle] = [0, 1].map(|rank| trace.thread(rank));
+    let (first, second) = (trace.comm(OPENMP, &[0, slow]), trace.comm(OPENMP, &[1, idle]));
+    trace.fork(first, 0).join(first, 0, 50).send(1, 50, 50);
+    trace.on(slow).begin(first, 0).work("slow", 0, 50).end(first, 50, 50);
+    trace.on(1).receive(0, 0, 50).fork(second, 50).join(second, 50, 50);
+    trace.on(idle).begin(second, 50).end(second, 50, 50);
+    let (outcome, path) = (trace.analyse(), format!("{PARALLEL}/slow"));
+    for metric in [Metric::DelayTeamBarrier, Metric::DelayLateSenderLong, Metric::DelayOtherLong] {
+        outcome.assert(metric, &[(&path, slow, 50)]);
+    }
+}

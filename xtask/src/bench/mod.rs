@@ -4,6 +4,7 @@ mod call_heavy;
 mod checkpoint;
 mod compiling;
 mod counters;
+mod halo_trace;
 mod hooked;
 mod lab;
 mod openmp;
@@ -11,6 +12,7 @@ mod ping_pong;
 mod reader;
 mod report;
 mod sampling;
+mod scout;
 mod start_up;
 mod switched_off;
 mod trace;
@@ -41,6 +43,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("ping-pong", ping_pong::measure),
     ("sampling", sampling::measure),
     ("reader", reader::measure),
+    ("scout", scout::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),
     ("empty-program", compiling::empty_program),
