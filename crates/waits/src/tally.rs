@@ -22,8 +22,11 @@ impl<'a> Tally<'a> {
     #[inline]
     pub fn add(&mut self, location: u32, metric: Metric, path: PathId, value: u64) {
         if value > 0 {
-            let sum = self.sums.entry((location, metric, path)).or_default();
-            *sum = sum.saturating_add(value);
+            if let Some(sum) = self.sums.get_mut(&(location, metric, path)) {
+                *sum = sum.saturating_add(value);
+                return;
+            }
+            self.sums.insert((location, metric, path), value);
             if self.sums.len() >= MOST_ENTRIES {
                 self.flush();
             }

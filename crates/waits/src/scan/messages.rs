@@ -1,5 +1,7 @@
 //! MPI's messages, requests and collective operations.
 
+use std::collections::hash_map::Entry;
+
 use otf2::{CollectiveOp, CommRef, Event, ROOT_IS_SELF};
 use rustc_hash::FxHashMap;
 
@@ -11,17 +13,18 @@ use crate::regions::Kind;
 /// More open requests than this are probably completed by other threads, so they go to disk.
 const MOST_REQUESTS: usize = 1 << 14;
 
-/// A record that lacks only the end of its call.
-pub(super) enum Pending {
-    Transfer(Transfer),
-    Half(Half),
-    Member(Member),
-    Window(windows::Use),
+/// Records that lack only the end of their call.
+#[derive(Default)]
+pub(super) struct Pending {
+    transfers: Vec<Transfer>,
+    halves: Vec<Half>,
+    members: Vec<Member>,
+    pub window_uses: Vec<windows::Use>,
 }
 
 #[derive(Default)]
 pub(super) struct State {
-    pending: Vec<Pending>,
+    pub pending: Pending,
     requests: FxHashMap<u64, Half>,
     /// The requests of neighbourhood collectives, whose completion looks like any other's.
     neighbourly: rustc_hash::FxHashSet<u64>,
@@ -51,9 +54,9 @@ fn pattern(operation: CollectiveOp) -> Option<Pattern> {
 }
 
 impl Scanner<'_, '_> {
-    pub(super) fn message_event(&mut self, event: Event) -> bool {
+    pub(super) fn message_event(&mut self, event: &Event) -> bool {
         let kind = self.tree.top().kind;
-        match event {
+        match *event {
             Event::MpiSend { receiver, comm, tag, bytes } => {
                 let channel = self.count_send(comm, receiver, tag, bytes);
                 self.transfer(channel, true, kind == Kind::BlockingSend, bytes);
@@ -177,18 +180,17 @@ impl Scanner<'_, '_> {
         if self.tree.top().kind.is_mpi() { self.call() } else { self.instant() }
     }
 
-    pub(super) fn defer(&mut self, pending: Pending) {
-        if self.tree.top().kind.is_mpi() {
-            self.messages.pending.push(pending);
-        } else {
-            self.complete(pending);
+    /// Outside an MPI region, no call's end will come.
+    pub(super) fn complete_unless_in_call(&mut self) {
+        if !self.tree.top().kind.is_mpi() {
+            self.complete();
         }
     }
 
     fn transfer(&mut self, channel: Channel, is_send: bool, blocks: bool, bytes: u64) {
         let (call, done) = (self.mpi_call(), self.now);
         let posted = if is_send { done } else { call.enter };
-        self.defer(Pending::Transfer(Transfer {
+        self.messages.pending.transfers.push(Transfer {
             channel,
             is_send,
             blocks,
@@ -197,13 +199,24 @@ impl Scanner<'_, '_> {
             bytes,
             start: call,
             end: call,
-        }));
+        });
+        self.complete_unless_in_call();
     }
 
+    #[inline(always)]
     fn half(&mut self, request: u64, step: Step, details: Half) {
         let blocks = self.tree.top().kind == Kind::Wait;
         let (process, time, call) = (self.location.process, self.now, self.mpi_call());
-        self.defer(Pending::Half(Half { process, request, step, time, call, blocks, ..details }));
+        self.messages.pending.halves.push(Half {
+            process,
+            request,
+            step,
+            time,
+            call,
+            blocks,
+            ..details
+        });
+        self.complete_unless_in_call();
     }
 
     pub(super) fn collective(&mut self, series: Series, role: Role, accesses: Vec<(u32, u64)>) {
@@ -222,7 +235,8 @@ impl Scanner<'_, '_> {
                 accesses,
                 ..Member::default()
             };
-            self.defer(Pending::Member(member));
+            self.messages.pending.members.push(member);
+            self.complete_unless_in_call();
         }
     }
 
@@ -234,9 +248,7 @@ impl Scanner<'_, '_> {
             _ if is_unfinished => self.count(Metric::UnmatchedCollectives, 1),
             _ => {}
         }
-        let mut pending = std::mem::take(&mut self.messages.pending);
-        pending.drain(..).for_each(|pending| self.complete(pending));
-        self.messages.pending = pending;
+        self.complete();
         self.leave_library();
     }
 
@@ -246,45 +258,43 @@ impl Scanner<'_, '_> {
         self.collective(Series::World, role, Vec::new());
     }
 
-    fn complete(&mut self, pending: Pending) {
-        let (posts, process) = (&mut self.ports.posts, self.location.process);
-        match pending {
-            Pending::Transfer(mut transfer) => {
-                (transfer.start.leave, transfer.end.leave) = (self.now, self.now);
-                posts.transfers.send(&transfer);
-            }
-            Pending::Half(mut half) => {
-                half.call.leave = self.now;
-                self.pair_up(half);
-            }
-            Pending::Member(mut member) => {
-                (member.start.leave, member.call.leave) = (self.now, self.now);
-                if self.catalogue.processes[process as usize].threads > 1 {
-                    return posts.unnumbered.send(&Unnumbered { process, member });
+    fn complete(&mut self) {
+        let (posts, process, now) = (&mut self.ports.posts, self.location.process, self.now);
+        let State { pending, requests, sequences, .. } = &mut self.messages;
+        for transfer in &mut pending.transfers {
+            (transfer.start.leave, transfer.end.leave) = (now, now);
+            posts.transfers.send(transfer);
+        }
+        pending.transfers.clear();
+        for half in &mut pending.halves {
+            half.call.leave = now;
+            match (requests.entry(half.request), half.step < Step::Done) {
+                (Entry::Vacant(slot), true) => _ = slot.insert(*half),
+                (Entry::Occupied(mut older), true) => posts.halves.send(&older.insert(*half)),
+                (Entry::Vacant(_), false) => posts.halves.send(half),
+                (Entry::Occupied(start), false) => {
+                    posts.request(start.get(), Some(half));
+                    start.remove();
                 }
-                let count = self
-                    .messages
-                    .sequences
-                    .entry((member.series, member.role.subject))
-                    .or_default();
+            }
+        }
+        pending.halves.clear();
+        for mut member in pending.members.drain(..) {
+            (member.start.leave, member.call.leave) = (now, now);
+            if self.catalogue.processes[process as usize].threads > 1 {
+                posts.unnumbered.send(&Unnumbered { process, member });
+            } else {
+                let count = sequences.entry((member.series, member.role.subject)).or_default();
                 member.sequence = std::mem::replace(count, *count + 1);
                 posts.members.send(&member);
             }
-            Pending::Window(usage) => self.complete_window_use(usage),
         }
-    }
-
-    fn pair_up(&mut self, half: Half) {
-        let (posts, requests) = (&mut self.ports.posts, &mut self.messages.requests);
-        if half.step < Step::Done {
-            requests.insert(half.request, half).iter().for_each(|older| posts.halves.send(older));
-            if requests.len() > MOST_REQUESTS {
-                self.hand_over_requests();
-            }
-        } else {
-            match requests.remove(&half.request) {
-                Some(start) => posts.request(&start, Some(&half)),
-                None => posts.halves.send(&half),
+        if requests.len() > MOST_REQUESTS {
+            self.hand_over_requests();
+        }
+        if !self.messages.pending.window_uses.is_empty() {
+            for usage in std::mem::take(&mut self.messages.pending.window_uses) {
+                self.complete_window_use(usage);
             }
         }
     }

@@ -115,10 +115,14 @@ impl Scanner<'_, '_> {
         self.stretch.place.location()
     }
 
+    #[inline(never)]
     fn read(&mut self, archive: &otf2::Archive, advance: &dyn Fn(u64)) -> Result<(), otf2::Error> {
         let mut events = archive.events(self.location.id)?;
         let mut clock = Clock::new(self.index(), &mut self.ports.jumps);
-        while let Some(record) = events.read()? {
+        loop {
+            // Left where it is: a copy of a record that was just written stalls the processor.
+            let read = events.read();
+            let Ok(Some(record)) = &read else { return read.map(drop) };
             // Interpolated clock offsets can round a tick backwards.
             self.now = self.now.max(clock.correct(record.time, &mut self.ports.jumps));
             if self.result.events == 0 {
@@ -131,21 +135,20 @@ impl Scanner<'_, '_> {
             match record.event {
                 Event::Enter { region } => self.enter(region.0),
                 Event::Leave { region } => self.leave(region.0),
-                other => self.other_event(other),
+                ref other => self.other_event(other),
             }
         }
-        Ok(())
     }
 
     #[inline(never)]
-    fn other_event(&mut self, event: Event) {
+    fn other_event(&mut self, event: &Event) {
         let region_of = |context| {
             self.catalogue
                 .definitions
                 .get(context)
                 .map(|it: &otf2::definitions::CallingContext| it.region.0)
         };
-        match event {
+        match *event {
             Event::CallingContextEnter { context, .. } => {
                 region_of(context).into_iter().for_each(|it| self.enter(it))
             }
@@ -156,9 +159,9 @@ impl Scanner<'_, '_> {
             _ if self.location.is_stream => {}
             _ => {
                 let _known = self.message_event(event)
-                    || self.team_event(event)
-                    || self.thread_event(event)
-                    || self.window_event(event);
+                    || self.team_event(*event)
+                    || self.thread_event(*event)
+                    || self.window_event(*event);
             }
         }
     }

@@ -6,7 +6,6 @@ use otf2::{CollectiveOp, CommRef, Event, GroupRef, LockType, RmaWinRef};
 use rustc_hash::FxHashMap;
 
 use super::Scanner;
-use super::messages::Pending;
 use crate::Metric;
 use crate::records::*;
 use crate::regions::Kind;
@@ -89,7 +88,8 @@ impl Scanner<'_, '_> {
             self.count(Metric::BytesPut, put);
             self.count(Metric::BytesGot, got);
             let call = self.mpi_call();
-            self.defer(Pending::Window(Use { window, comm, action, call }));
+            self.messages.pending.window_uses.push(Use { window, comm, action, call });
+            self.complete_unless_in_call();
         }
         true
     }

@@ -12,7 +12,7 @@ use super::{Cluster, Wire, lock};
 use crate::Error;
 
 /// A sender sorts this many bytes at a time.
-const BATCH: usize = 2 << 20;
+const BATCH: usize = 1 << 20;
 /// The buffers of a stream's runs together aim at this size.
 const READ_BUDGET: usize = 4 << 20;
 const READ_SIZES: (usize, usize) = (2 << 10, 64 << 10);
@@ -55,7 +55,7 @@ impl<T: Record> Exchange<T> {
     }
 
     pub fn sender(&self) -> Sender<'_, T> {
-        Sender { exchange: self, bytes: Vec::new(), entries: Vec::new() }
+        Sender { exchange: self, bytes: Vec::new(), sorted: Vec::new(), entries: Vec::new() }
     }
 
     /// Makes readable what the dropped senders of all ranks sent. All ranks call it together.
@@ -111,6 +111,8 @@ impl<T: Record> Exchange<T> {
 pub(crate) struct Sender<'a, T: Record> {
     exchange: &'a Exchange<T>,
     bytes: Vec<u8>,
+    /// Kept between batches, since fresh pages cost more than sorting does.
+    sorted: Vec<u8>,
     /// Shard, key and offset.
     entries: Vec<(u32, T::Key, u32)>,
 }
@@ -136,7 +138,9 @@ impl<T: Record> Sender<'_, T> {
         }
         // Records come in long ordered stretches, which this sort makes use of.
         self.entries.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
-        let mut block = Vec::with_capacity(self.bytes.len());
+        let block = &mut self.sorted;
+        block.clear();
+        block.reserve(self.bytes.len());
         let mut runs = Vec::new();
         for entries in self.entries.chunk_by(|a, b| a.0 == b.0) {
             let offset = block.len() as u64;
@@ -183,7 +187,7 @@ struct Cursor<T> {
 
 impl<T: Record> Cursor<T> {
     /// Decodes the next record into `head`, and returns its key.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, store: &Store) -> Option<T::Key> {
         loop {
             let rest = &self.buffer[self.at..];

@@ -64,16 +64,16 @@ impl Store {
     }
 
     /// Returns the `rank` and `offset` of a run at the start of `block`.
-    pub fn append(&self, block: Vec<u8>) -> io::Result<(u32, u64)> {
+    pub fn append(&self, block: &[u8]) -> io::Result<(u32, u64)> {
         let free = &self.cluster.free_memory;
         let take = |free: usize| free.checked_sub(block.len());
         if free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
             let mut blocks = self.blocks.write().expect("nothing panics under this lock");
-            blocks.push(block);
+            blocks.push(block.to_vec());
             return Ok((IN_MEMORY, (blocks.len() as u64 - 1) << 32));
         }
         let offset = self.file_len.fetch_add(block.len() as u64, Ordering::Relaxed);
-        self.own_file()?.write_all_at(&block, offset)?;
+        self.own_file()?.write_all_at(block, offset)?;
         Ok((self.cluster.ranks.rank as u32, offset))
     }
 
