@@ -34,6 +34,11 @@ pub fn interpreter() -> Result<PathBuf> {
     Ok(python)
 }
 
+/// A folder for `PYTHONPATH` with Perfetto's protobuf definitions, which judge `--perfetto`.
+pub fn perfetto() -> Result<PathBuf> {
+    folder("perfetto", &["perfetto==0.59.1", "protobuf==7.37.1"], "", |_| {})
+}
+
 /// The folder `target/NAME`, with `packages` but not their dependencies. They are installed, by a
 /// pip that `adjust` has seen, unless that was last done with the same `inputs`.
 pub(crate) fn folder(

@@ -1,6 +1,6 @@
 //! Finds the way around a call tree.
 
-use cubex::Definitions;
+use cubex::{Definitions, ParameterValue};
 
 /// The shape of a call tree. Nodes are indices in [`Definitions::call_nodes`], so a parent always
 /// has a lower one than its children.
@@ -89,6 +89,15 @@ impl CallTree {
 /// The name of a call node's region.
 pub fn node_name(definitions: &Definitions, node: usize) -> &str {
     &definitions.regions[definitions.call_nodes[node].region].name
+}
+
+/// The name with the values of the node's parameters, such as `step [level=2]`.
+pub fn node_label(definitions: &Definitions, node: usize) -> String {
+    let parameters = definitions.call_nodes[node].parameters.iter().map(|it| match &it.value {
+        ParameterValue::Number(number) => format!(" [{}={number}]", it.key),
+        ParameterValue::Text(text) => format!(" [{}={text}]", it.key),
+    });
+    std::iter::once(node_name(definitions, node).into()).chain(parameters).collect()
 }
 
 /// Such as `/main/solve/MPI_Send`.

@@ -10,5 +10,5 @@ pub mod score;
 mod text;
 pub mod values;
 
-pub use call_tree::{CallTree, call_path, node_name};
+pub use call_tree::{CallTree, call_path, node_label, node_name};
 pub use region_type::{RegionType, region_types};

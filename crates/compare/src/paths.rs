@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use cubex::{Definitions, ParameterValue, Region};
-use scorep_analysis::CallTree;
+use cubex::{Definitions, Region};
+use scorep_analysis::{CallTree, node_label};
 use serde::{Deserialize, Serialize};
 
 /// As the last run that has it defines it.
@@ -87,7 +87,7 @@ impl CommonTree {
         let path = match latest_first.find_map(|(run, own)| Some((run, *own.nodes.first()?))) {
             Some((run, node)) => CallPath {
                 parent,
-                name: label(run, node),
+                name: node_label(run.0, node),
                 paradigm: region(run, node).paradigm.clone(),
                 file: region(run, node).file.clone(),
                 line: region(run, node).first_line,
@@ -107,14 +107,6 @@ fn region<'a>(run: &Source<'a>, node: usize) -> &'a Region {
 fn is_program(run: &Source, root: usize) -> bool {
     let region = region(run, root);
     region.paradigm == "measurement" && region.role == "artificial"
-}
-
-fn label(run: &Source, node: usize) -> String {
-    let parameters = run.0.call_nodes[node].parameters.iter().map(|it| match &it.value {
-        ParameterValue::Number(number) => format!(" [{}={number}]", it.key),
-        ParameterValue::Text(text) => format!(" [{}={text}]", it.key),
-    });
-    std::iter::once(region(run, node).name.clone()).chain(parameters).collect()
 }
 
 /// What a path calls once the throttled functions are gone. Those are added to `members`.
@@ -143,7 +135,7 @@ fn callees(
 /// Groups each run's callees of one path into the paths that they share.
 fn pair_up(runs: &[Source], callees: &[Vec<usize>]) -> Vec<Vec<Members>> {
     let labels_of = |(run, nodes): (&Source, &Vec<usize>)| -> Vec<_> {
-        nodes.iter().map(|&node| label(run, node)).collect()
+        nodes.iter().map(|&node| node_label(run.0, node)).collect()
     };
     let labels: Vec<_> = runs.iter().zip(callees).map(labels_of).collect();
     // By construct and run: the places where it stands.
