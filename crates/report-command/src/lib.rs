@@ -3,6 +3,9 @@
 
 #![forbid(unsafe_code)]
 
+mod compare;
+mod export;
+
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,6 +29,10 @@ pub struct Arguments {
     /// Print the version
     #[arg(long)]
     pub version: bool,
+    #[command(flatten)]
+    pub compare: compare::Compare,
+    #[command(flatten)]
+    pub export: export::Export,
 }
 
 #[derive(clap::Args)]
@@ -42,7 +49,11 @@ pub fn main(version: &str) -> ExitCode {
     } else {
         run(&arguments, &mut out)
     };
-    match outcome.and_then(|status| Ok(out.flush().map(|()| status)?)) {
+    let flushed = outcome.and_then(|status| match out.flush() {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(status),
+    });
+    match flushed {
         Ok(status) => status,
         // A reader such as `head` has seen enough.
         Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => {
@@ -56,6 +67,12 @@ pub fn main(version: &str) -> ExitCode {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode> {
+    if let Some(comparison) = arguments.compare.run()? {
+        return comparison.print(arguments.terminal.json, out);
+    }
+    if arguments.export.run(arguments.experiment.as_deref())? && !arguments.terminal.json {
+        return Ok(ExitCode::SUCCESS);
+    }
     let experiment = Experiment::open(Files::find(arguments.experiment.as_deref())?)?;
     print(&Report::new(&experiment)?, &arguments.terminal, out)?;
     Ok(ExitCode::SUCCESS)

@@ -109,6 +109,11 @@ impl Trace {
         Ok(Self { archive, definitions, processes, lanes, ticks_per_second, start })
     }
 
+    /// Why the run did not end normally.
+    pub fn partial(&self) -> Option<&str> {
+        self.archive.anchor().property("SCOREP_RS::PARTIAL")
+    }
+
     /// Of ticks since the start of the trace.
     pub(crate) fn nanoseconds(&self, ticks: u64) -> u64 {
         let exact = u128::from(ticks) * 1_000_000_000 / u128::from(self.ticks_per_second);
