@@ -28,7 +28,8 @@ fn adjusted(rows: &[Row], adjust: impl FnOnce(&mut Definitions)) -> Profile {
     for (node, (path, _)) in rows.iter().enumerate() {
         let (caller, name) = path.rsplit_once('/').unwrap_or(("", path));
         let is_program = node == 0 && name != "main";
-        let (paradigm, role) = if is_program { ("measurement", "artificial") } else { ("compiler", "function") };
+        let (paradigm, role) =
+            if is_program { ("measurement", "artificial") } else { ("compiler", "function") };
         let throttled = name.starts_with('~').then(|| Attribute::new(THROTTLED_ATTRIBUTE, "true"));
         definitions.regions.push(Region {
             name: name.trim_start_matches('~').into(),
@@ -46,7 +47,9 @@ fn adjusted(rows: &[Row], adjust: impl FnOnce(&mut Definitions)) -> Profile {
     let all: Vec<_> = (0..rows.len()).collect();
     writer.begin_metric(0, &all).unwrap();
     for node in definitions.row_order(MetricKind::Inclusive) {
-        let below = || rows.iter().filter(|it| format!("{}/", it.0).starts_with(&format!("{}/", rows[node].0)));
+        let below = || {
+            rows.iter().filter(|it| format!("{}/", it.0).starts_with(&format!("{}/", rows[node].0)))
+        };
         let row: Vec<f64> = (0..ranks).map(|rank| below().map(|it| it.1[rank]).sum()).collect();
         writer.write_values(&row).unwrap();
     }
@@ -100,11 +103,21 @@ Time without callees:
 
 #[test]
 fn a_function_that_either_run_throttled_is_its_caller_in_both() {
-    let whole: &[Row] =
-        &[("p", &[0.0]), ("p/f", &[1.0]), ("p/f/hot", &[4.0]), ("p/f/hot/g", &[2.0]), ("p/f/g", &[1.0])];
+    let whole: &[Row] = &[
+        ("p", &[0.0]),
+        ("p/f", &[1.0]),
+        ("p/f/hot", &[4.0]),
+        ("p/f/hot/g", &[2.0]),
+        ("p/f/g", &[1.0]),
+    ];
     // Once `hot` is off, its time is that of `f`, and so are its calls of `g`.
-    let throttled: &[Row] =
-        &[("p", &[0.0]), ("p/f", &[4.5]), ("p/f/~hot", &[0.5]), ("p/f/~hot/g", &[0.25]), ("p/f/g", &[2.75])];
+    let throttled: &[Row] = &[
+        ("p", &[0.0]),
+        ("p/f", &[4.5]),
+        ("p/f/~hot", &[0.5]),
+        ("p/f/~hot/g", &[0.25]),
+        ("p/f/g", &[2.75]),
+    ];
     for diff in [diff(whole, throttled), diff(throttled, whole)] {
         assert_eq!(changed(&diff), []);
         assert_eq!(diff.folded, ["hot"]);
@@ -118,8 +131,10 @@ fn a_function_that_either_run_throttled_is_its_caller_in_both() {
 
 #[test]
 fn constructs_match_after_an_edit_has_moved_them() {
-    let old: &[Row] = &[("p", &[0.0]), ("p/!$omp for @a.c:10", &[1.0]), ("p/!$omp for @a.c:20", &[5.0])];
-    let moved: &[Row] = &[("p", &[0.0]), ("p/!$omp for @a.c:30", &[6.0]), ("p/!$omp for @a.c:20", &[1.0])];
+    let old: &[Row] =
+        &[("p", &[0.0]), ("p/!$omp for @a.c:10", &[1.0]), ("p/!$omp for @a.c:20", &[5.0])];
+    let moved: &[Row] =
+        &[("p", &[0.0]), ("p/!$omp for @a.c:30", &[6.0]), ("p/!$omp for @a.c:20", &[1.0])];
     assert_eq!(changed(&diff(old, moved)), [("p/!$omp for @a.c:30".into(), 1.0)]);
     let fewer: &[Row] = &[("p", &[0.0]), ("p/!$omp for @a.c:20", &[5.0])];
     assert_eq!(changed(&diff(old, fewer)), [("p/!$omp for @a.c:10".into(), -1.0)]);
@@ -156,7 +171,10 @@ fn a_rank_takes_as_long_as_its_busiest_thread() {
     let old = threads(&[("p", &[4.0, 0.0]), ("p/loop", &[1.0, 1.0])]);
     let new = threads(&[("p", &[4.0, 0.0]), ("p/loop", &[1.0, 3.0])]);
     let diff = judged(&old, &new, None).unwrap();
-    assert_eq!((changed(&diff), diff.new.ranks, diff.new.cores), (vec![("p/loop".into(), 2.0)], 1, 2));
+    assert_eq!(
+        (changed(&diff), diff.new.ranks, diff.new.cores),
+        (vec![("p/loop".into(), 2.0)], 1, 2)
+    );
 }
 
 #[test]
@@ -175,10 +193,20 @@ fn the_gate_fails_only_above_its_limit() {
 #[test]
 fn a_crashed_or_empty_run_never_passes_the_gate() {
     let whole = profile(&[("p", &[9.0])]);
-    let crashed = adjusted(&[("p", &[1.0])], |it| it.attributes.push(Attribute::new(PARTIAL_ATTRIBUTE, "SIGSEGV")));
+    let crashed = adjusted(&[("p", &[1.0])], |it| {
+        it.attributes.push(Attribute::new(PARTIAL_ATTRIBUTE, "SIGSEGV"))
+    });
     assert!(matches!(judged(&whole, &crashed, Some("5%")), Err(Error::Partial { .. })));
-    assert!(judged(&whole, &crashed, None).unwrap().to_string().contains("'b' is only part of a run: SIGSEGV"));
-    assert!(matches!(judged(&whole, &profile(&[("p", &[0.0])]), Some("5%")), Err(Error::NoTime { .. })));
+    assert!(
+        judged(&whole, &crashed, None)
+            .unwrap()
+            .to_string()
+            .contains("'b' is only part of a run: SIGSEGV")
+    );
+    assert!(matches!(
+        judged(&whole, &profile(&[("p", &[0.0])]), Some("5%")),
+        Err(Error::NoTime { .. })
+    ));
 }
 
 #[test]
@@ -192,8 +220,14 @@ fn scaling_finds_the_serial_phase_and_the_path_that_levels_off() {
     let run = |ranks: usize| {
         let mut serial = vec![0.0; ranks];
         serial[0] = 4.0;
-        let (solve, halo) = (vec![16.0 / ranks as f64; ranks], vec![4.0 / ranks.min(2) as f64; ranks]);
-        profile(&[("p", &vec![0.0; ranks]), ("p/solve", &solve), ("p/halo", &halo), ("p/read", &serial)])
+        let (solve, halo) =
+            (vec![16.0 / ranks as f64; ranks], vec![4.0 / ranks.min(2) as f64; ranks]);
+        profile(&[
+            ("p", &vec![0.0; ranks]),
+            ("p/solve", &solve),
+            ("p/halo", &halo),
+            ("p/read", &serial),
+        ])
     };
     let expected = "\
 Strong scaling (add --weak if the problem grows too):
@@ -209,7 +243,10 @@ Time lost on 4 cores, without callees and on the slowest rank:
 ";
     assert_eq!(scaling(&[4, 1, 2].map(run), Law::Strong).unwrap().to_string(), expected);
     assert!(matches!(scaling(&[run(2)], Law::Strong), Err(Error::TooFewRuns)));
-    assert!(matches!(scaling(&[2, 1, 2].map(run), Law::Strong), Err(Error::SameSize { cores: 2, .. })));
+    assert!(matches!(
+        scaling(&[2, 1, 2].map(run), Law::Strong),
+        Err(Error::SameSize { cores: 2, .. })
+    ));
 }
 
 #[test]
@@ -220,6 +257,7 @@ fn weak_scaling_expects_the_time_to_stay() {
     ];
     let weak = scaling(&runs, Law::Weak).unwrap();
     assert_eq!((weak.points[1].speedup, weak.points[1].efficiency), (2.0, 0.5));
-    let trends: Vec<_> = weak.trends.iter().map(|it| (it.path, it.lost_seconds, it.stops_after)).collect();
+    let trends: Vec<_> =
+        weak.trends.iter().map(|it| (it.path, it.lost_seconds, it.stops_after)).collect();
     assert_eq!(trends, [(1, 4.0, Some(0)), (0, 0.0, None)]);
 }

@@ -46,7 +46,8 @@ pub fn write(profile: &Profile, out: &mut dyn Write) -> Result<(), Error> {
 
     // As in Callgrind, recursive calls go to a twin, or the function would count them twice.
     let outermost = tree.outermost(definitions);
-    let name = |node: usize| marked_label(definitions, node) + if outermost[node] { "" } else { "'2" };
+    let name =
+        |node: usize| marked_label(definitions, node) + if outermost[node] { "" } else { "'2" };
     let (mut files, mut functions) = (Compression::default(), Compression::default());
     for node in tree.nodes() {
         let (file, line) = (one_line(&region(node).file), region(node).first_line.unwrap_or(0));
@@ -89,7 +90,8 @@ fn events(profile: &Profile, tree: &CallTree) -> Result<Vec<Event>, Error> {
         for (node, parent) in tree.nodes().rev().filter_map(|it| Some((it, tree.parent(it)?))) {
             whole[parent] = whole[parent].saturating_add(whole[node]);
         }
-        let mut name = metric.unique_name.replace(|it: char| !it.is_ascii_alphanumeric(), "_") + suffix;
+        let mut name =
+            metric.unique_name.replace(|it: char| !it.is_ascii_alphanumeric(), "_") + suffix;
         if !name.starts_with(|it: char| it.is_ascii_alphabetic()) || taken.contains(&name) {
             name = format!("m{index}_{name}");
         }

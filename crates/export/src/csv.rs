@@ -11,7 +11,8 @@ use scorep_analysis::{CallTree, node_label};
 use crate::Error;
 use crate::names::{PathText, breaks_lines};
 
-const KEYS: &str = "path_id,parent_id,call_path,region,paradigm,file,line,throttled,rank,process,thread";
+const KEYS: &str =
+    "path_id,parent_id,call_path,region,paradigm,file,line,throttled,rank,process,thread";
 /// Spreadsheets also take the full-width forms.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
@@ -117,7 +118,10 @@ fn column<'a>(
     metric: usize,
     scope: Scope,
 ) -> Result<Box<dyn Column + 'a>, ReadError> {
-    fn boxed<'a, T: Number + Display + 'a>(values: Values<'a, T>, scope: Scope) -> Box<dyn Column + 'a> {
+    fn boxed<'a, T: Number + Display + 'a>(
+        values: Values<'a, T>,
+        scope: Scope,
+    ) -> Box<dyn Column + 'a> {
         Box::new(Typed { values, scope, row: Vec::new() })
     }
     Ok(match profile.definitions().metrics[metric].value_type {

@@ -84,15 +84,20 @@ impl Export {
         let throttled = files.directory.join("throttled.filter");
         if throttled.is_file() {
             let list = throttled.display();
-            eprintln!("{NAME}: note: the timeline lacks the later calls of the functions in '{list}'");
+            eprintln!(
+                "{NAME}: note: the timeline lacks the later calls of the functions in '{list}'"
+            );
         }
         Ok(())
     }
 
     fn write_profile(&self, experiment: &Experiment) -> Result<()> {
         type Format = fn(&cubex::Profile, &mut dyn Write) -> Result<(), Error>;
-        let formats: [(_, Format); 3] =
-            [(&self.callgrind, callgrind::write), (&self.folded, folded::write), (&self.csv, csv::write)];
+        let formats: [(_, Format); 3] = [
+            (&self.callgrind, callgrind::write),
+            (&self.folded, folded::write),
+            (&self.csv, csv::write),
+        ];
         for (path, write) in formats {
             if let Some(path) = path {
                 write_file(path, |out| write(experiment.profile(), out))?;

@@ -46,7 +46,8 @@ impl<'a> Layout<'a> {
         let date = self.trace.definitions.clock().and_then(|it| i64::try_from(it.date).ok());
         let date = Timestamp::from_nanosecond(date.unwrap_or(0).into()).unwrap_or_default();
         let cpus: Vec<_> = self.nodes.iter().map(|(_, lanes)| lanes.len().to_string()).collect();
-        let tasks: Vec<_> = self.tasks.iter().map(|(lanes, node)| format!("{lanes}:{node}")).collect();
+        let tasks: Vec<_> =
+            self.tasks.iter().map(|(lanes, node)| format!("{lanes}:{node}")).collect();
         write!(out, "#Paraver ({}):{end}_ns", date.strftime("%d/%m/%Y at %H:%M"))?;
         writeln!(out, ":{}({}):1:{}({})", cpus.len(), cpus.join(","), tasks.len(), tasks.join(","))
     }

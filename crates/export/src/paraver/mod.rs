@@ -66,7 +66,8 @@ fn write_records(trace: &Trace, layout: &Layout, out: &mut dyn Write) -> Result<
     let (states, lanes) = (states::by_region(trace), 0..trace.lanes.len());
     let stretches = lanes.clone().map(|lane| Stretches::new(trace, lane, &states));
     let mut stretches = stretches.collect::<Result<Vec<_>, _>>()?;
-    let mut steps = lanes.clone().map(|lane| Steps::new(trace, lane)).collect::<Result<Vec<_>, _>>()?;
+    let mut steps =
+        lanes.clone().map(|lane| Steps::new(trace, lane)).collect::<Result<Vec<_>, _>>()?;
     // The next state and the next event of each lane.
     let mut queue = BinaryHeap::new();
     for lane in lanes {
@@ -79,7 +80,10 @@ fn write_records(trace: &Trace, layout: &Layout, out: &mut dyn Write) -> Result<
             let Message { sender, receiver, bytes, tag, .. } = message;
             let [sent, received] = [message.sent, message.received].map(|it| trace.nanoseconds(it));
             let (sender, receiver) = (&layout.objects[sender], &layout.objects[receiver]);
-            writeln!(out, "3:{sender}:{sent}:{sent}:{receiver}:{received}:{received}:{bytes}:{tag}")?;
+            writeln!(
+                out,
+                "3:{sender}:{sent}:{sent}:{receiver}:{received}:{received}:{bytes}:{tag}"
+            )?;
         }
         let Some(Reverse((time, lane, record))) = next else { return Ok(gaps) };
         let (object, time) = (&layout.objects[lane], trace.nanoseconds(time));

@@ -65,7 +65,8 @@ fn state_in(trace: &Trace, id: RegionRef) -> State {
     let Some(region) = trace.definitions.get(id) else { return Running };
     let name = trace.region_name(id);
     let call = name.strip_prefix("MPI_").filter(|_| region.paradigm == P::MPI).unwrap_or_default();
-    if let Some((state, _)) = MPI_CALLS.iter().find(|it| it.1.iter().any(|it| call.starts_with(it))) {
+    if let Some((state, _)) = MPI_CALLS.iter().find(|it| it.1.iter().any(|it| call.starts_with(it)))
+    {
         return *state;
     }
     match (region.paradigm, region.role) {
@@ -77,7 +78,9 @@ fn state_in(trace: &Trace, id: RegionRef) -> State {
         (_, R::THREAD_CREATE | R::TASK_CREATE) => ForkJoin,
         (_, R::DATA_TRANSFER) => Transfer,
         (P::OPENMP | P::PTHREAD, R::WRAPPER) => Synchronization,
-        (P::CUDA | P::HIP | P::OPENCL, R::WRAPPER) if name.contains("Synchronize") => Synchronization,
+        (P::CUDA | P::HIP | P::OPENCL, R::WRAPPER) if name.contains("Synchronize") => {
+            Synchronization
+        }
         (P::CUDA | P::HIP | P::OPENCL, R::WRAPPER) | (P::MPI, _) => Other,
         _ => Running,
     }
@@ -101,9 +104,20 @@ pub struct Stretches<'a> {
 }
 
 impl<'a> Stretches<'a> {
-    pub fn new(trace: &'a Trace, lane: usize, states: &'a FxHashMap<RegionRef, State>) -> Result<Self, Error> {
+    pub fn new(
+        trace: &'a Trace,
+        lane: usize,
+        states: &'a FxHashMap<RegionRef, State>,
+    ) -> Result<Self, Error> {
         let outside = if trace.lanes[lane].index == 0 { Running } else { Idle };
-        Ok(Self { steps: Steps::new(trace, lane)?, states, open: Vec::new(), outside, current: None, now: 0 })
+        Ok(Self {
+            steps: Steps::new(trace, lane)?,
+            states,
+            open: Vec::new(),
+            outside,
+            current: None,
+            now: 0,
+        })
     }
 
     /// Start, end and state.
@@ -111,7 +125,9 @@ impl<'a> Stretches<'a> {
         while let Some((time, step)) = self.steps.read()? {
             self.now = time;
             match step {
-                Step::Enter(region) => self.open.push(*self.states.get(&region).unwrap_or(&Running)),
+                Step::Enter(region) => {
+                    self.open.push(*self.states.get(&region).unwrap_or(&Running))
+                }
                 Step::Leave => drop(self.open.pop()),
                 Step::Bound => {}
                 Step::Reading(..) | Step::Transfer => continue,

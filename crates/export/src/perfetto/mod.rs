@@ -26,10 +26,16 @@ pub fn write(trace: &Trace, out: &mut dyn Write) -> Result<Gaps, Error> {
         let mut steps = Steps::new(trace, lane)?;
         while let Some((time, step)) = steps.read()? {
             // A message often has the very stamp of its call's start or end, and belongs inside.
-            writer.transfers(&mut ends, lane, time.saturating_add((step == Step::Transfer).into()))?;
+            writer.transfers(
+                &mut ends,
+                lane,
+                time.saturating_add((step == Step::Transfer).into()),
+            )?;
             match step {
                 Step::Enter(region) => writer.enter(lane, time, region)?,
-                Step::Leave => writer.event(writer.lane_track(lane), time, event::SLICE_END, |_| {})?,
+                Step::Leave => {
+                    writer.event(writer.lane_track(lane), time, event::SLICE_END, |_| {})?
+                }
                 Step::Reading(member, value) => writer.reading(lane, time, member, value)?,
                 Step::Transfer | Step::Bound => {}
             }
@@ -89,7 +95,13 @@ impl Writer<'_> {
         })
     }
 
-    fn event(&mut self, track: u64, time: u64, kind: u64, fill: impl FnOnce(&mut Encoder)) -> io::Result<()> {
+    fn event(
+        &mut self,
+        track: u64,
+        time: u64,
+        kind: u64,
+        fill: impl FnOnce(&mut Encoder),
+    ) -> io::Result<()> {
         let time = self.trace.nanoseconds(time);
         self.packet(packet::NEEDS_STATE, |it| {
             it.number(packet::TIMESTAMP, time);
@@ -135,7 +147,12 @@ impl Writer<'_> {
             let is_new_category = self.categories.insert(category);
             self.intern(interned::NAMES, name, trace.region_name(region), None)?;
             if is_new_category {
-                self.intern(interned::CATEGORIES, category, &paradigm.to_string().to_lowercase(), None)?;
+                self.intern(
+                    interned::CATEGORIES,
+                    category,
+                    &paradigm.to_string().to_lowercase(),
+                    None,
+                )?;
             }
             if let Some(source) = source {
                 let file = trace.definitions.text(source.file);
@@ -190,7 +207,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn reading(&mut self, lane: usize, time: u64, id: MetricMemberRef, value: MetricValue) -> io::Result<()> {
+    fn reading(
+        &mut self,
+        lane: usize,
+        time: u64,
+        id: MetricMemberRef,
+        value: MetricValue,
+    ) -> io::Result<()> {
         let (definitions, lanes) = (&self.trace.definitions, &self.trace.lanes);
         let Some(member) = definitions.get(id) else { return Ok(()) };
         let fresh = self.lane_track(lanes.len() + self.counters.len());
@@ -198,8 +221,13 @@ impl Writer<'_> {
         if uuid == fresh {
             self.track(uuid, |it| {
                 it.number(track::PARENT_UUID, lanes[lane].process as u64 + 1);
-                it.text(track::NAME, &format!("{} ({})", definitions.text(member.name), lanes[lane].name));
-                it.message(track::COUNTER, |it| it.text(track::UNIT_NAME, definitions.text(member.unit)));
+                it.text(
+                    track::NAME,
+                    &format!("{} ({})", definitions.text(member.name), lanes[lane].name),
+                );
+                it.message(track::COUNTER, |it| {
+                    it.text(track::UNIT_NAME, definitions.text(member.unit))
+                });
             })?;
         }
         let value = match value {
@@ -209,6 +237,8 @@ impl Writer<'_> {
         };
         let base: f64 = if member.base == Base::BINARY { 2.0 } else { 10.0 };
         let scaled = value * base.powf(member.exponent as f64);
-        self.event(uuid, time, event::COUNTER, |it| it.fixed(event::DOUBLE_COUNTER_VALUE, scaled.to_bits()))
+        self.event(uuid, time, event::COUNTER, |it| {
+            it.fixed(event::DOUBLE_COUNTER_VALUE, scaled.to_bits())
+        })
     }
 }

@@ -65,15 +65,21 @@ impl Trace {
         let collector = Collector { ticks_per_second: self.ticks_per_second as f64, sorter };
         let (mut lanes, mut gaps) = (Vec::new(), Gaps::default());
         if self.definitions.groups.iter().any(|group| group.paradigm == Paradigm::MPI) {
-            let options =
-                Options { critical_path: false, delay_costs: false, details: false, ..Options::default() };
+            let options = Options {
+                critical_path: false,
+                delay_costs: false,
+                details: false,
+                ..Options::default()
+            };
             let analysis = analyse(self.archive.paths().anchor(), &options, &collector)?;
             let by_id: HashMap<_, _> = self.lanes.iter().map(|lane| lane.id).zip(0..).collect();
             lanes = analysis.location_ids.iter().map(|id| by_id[id]).collect();
             gaps.lacks_messages = analysis.lacks_messages;
             for (metric, total) in analysis.totals() {
                 match metric {
-                    Metric::UnmatchedSends | Metric::UnmatchedReceives => gaps.unmatched += total as u64,
+                    Metric::UnmatchedSends | Metric::UnmatchedReceives => {
+                        gaps.unmatched += total as u64
+                    }
                     Metric::ClockViolations => gaps.backward += total as u64,
                     _ => {}
                 }

@@ -82,7 +82,8 @@ impl Trace {
 
         let mut by_process = BTreeMap::<LocationGroupRef, Vec<_>>::new();
         for location in &definitions.locations {
-            let creator = definitions.get(location.group).and_then(|it| definitions.get(it.creator));
+            let creator =
+                definitions.get(location.group).and_then(|it| definitions.get(it.creator));
             let host = creator.filter(|_| location.kind == LocationType::ACCELERATOR_STREAM);
             by_process.entry(host.map_or(location.group, |it| it.id)).or_default().push(location);
         }

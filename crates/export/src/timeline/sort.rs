@@ -45,7 +45,10 @@ impl Sorter {
         self.runs.push(start..start + size_of_val(&self.rows[..]) as u64);
         self.rows.sort_unstable();
         let mut out = BufWriter::new(file);
-        self.rows.drain(..).flatten().try_for_each(|number| out.write_all(&number.to_ne_bytes()))?;
+        self.rows
+            .drain(..)
+            .flatten()
+            .try_for_each(|number| out.write_all(&number.to_ne_bytes()))?;
         out.flush()
     }
 
@@ -99,7 +102,8 @@ mod tests {
     #[test]
     fn rows_come_in_order_however_many_were_spilled() {
         for count in [0, 1, 699, 700, 701, 5000] {
-            let mut rows: Vec<Row> = (0..count).map(|it| [it * 7919 % 613, it, 2, 3, 4, !it]).collect();
+            let mut rows: Vec<Row> =
+                (0..count).map(|it| [it * 7919 % 613, it, 2, 3, 4, !it]).collect();
             let mut sorter = Sorter { run_rows: 700, ..Sorter::default() };
             rows.iter().for_each(|&row| sorter.push(row).unwrap());
             assert!(sorter.rows.len() < 700);

@@ -113,7 +113,9 @@ impl Stack {
             | Event::MpiIrecv { .. }
             | Event::MpiMrecv { .. }
             | Event::MpiImrecv { .. } => self.steps.push_back(Step::Transfer),
-            Event::ProgramBegin { .. } | Event::ProgramEnd { .. } => self.steps.push_back(Step::Bound),
+            Event::ProgramBegin { .. } | Event::ProgramEnd { .. } => {
+                self.steps.push_back(Step::Bound)
+            }
             _ => {}
         }
     }
@@ -128,13 +130,20 @@ impl Stack {
     }
 
     /// Makes the stack that of `context`, whose innermost `new_frames` are new visits.
-    fn move_to(&mut self, definitions: &Definitions, context: CallingContextRef, new_frames: usize) {
-        let upwards = std::iter::successors(definitions.get(context), |it| definitions.get(it.parent));
+    fn move_to(
+        &mut self,
+        definitions: &Definitions,
+        context: CallingContextRef,
+        new_frames: usize,
+    ) {
+        let upwards =
+            std::iter::successors(definitions.get(context), |it| definitions.get(it.parent));
         // Parents that form a ring would never end.
         let upwards = upwards.take(definitions.calling_contexts.len());
         let mut path: Vec<_> = upwards.map(|it| it.region).collect();
         path.reverse();
-        let shared = self.open.iter().zip(&path).take_while(|(open, wanted)| open == wanted).count();
+        let shared =
+            self.open.iter().zip(&path).take_while(|(open, wanted)| open == wanted).count();
         let kept = shared.min(path.len().saturating_sub(new_frames));
         self.close_to(kept);
         path[kept..].iter().for_each(|&region| self.enter(region));

@@ -7,7 +7,9 @@ fn a_failed_export_leaves_the_old_file_and_nothing_else() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("out.csv");
     fs::write(&path, "old").unwrap();
-    let result = write_file::<()>(&path, |out| out.write_all(b"new").map_err(Error::from).and(Err(Error::NoTime)));
+    let result = write_file::<()>(&path, |out| {
+        out.write_all(b"new").map_err(Error::from).and(Err(Error::NoTime))
+    });
     assert!(matches!(result, Err(Error::NoTime)));
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);

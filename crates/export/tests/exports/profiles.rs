@@ -28,11 +28,14 @@ fn export(
         name: name.into(),
         file: file.into(),
         first_line: (!file.is_empty()).then_some(7),
-        attributes: Vec::from_iter((name == "hot").then(|| Attribute::new(THROTTLED_ATTRIBUTE, "true"))),
+        attributes: Vec::from_iter(
+            (name == "hot").then(|| Attribute::new(THROTTLED_ATTRIBUTE, "true")),
+        ),
         ..Default::default()
     };
     let first = |row: &Row| rows.iter().position(|it| it.1 == row.1).unwrap();
-    let group = |rank| LocationGroup { rank, name: format!("MPI Rank {rank}"), ..Default::default() };
+    let group =
+        |rank| LocationGroup { rank, name: format!("MPI Rank {rank}"), ..Default::default() };
     let thread = |group| Location { group, name: "Master thread".into(), ..Default::default() };
     let definitions = Definitions {
         metrics: vec![
@@ -79,7 +82,9 @@ fn callgrind_annotate_finds_the_own_and_the_inclusive_costs() {
     let annotated = |flag: &str| {
         let flags = ["--auto=no", "--threshold=100", "--show-percs=no", flag];
         let text = read_by(Command::new("callgrind_annotate").args(flags).arg(file.path()));
-        text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect::<Vec<_>>()
+        text.lines()
+            .map(|line| Vec::from_iter(line.split_whitespace()).join(" "))
+            .collect::<Vec<_>>()
     };
     let (own, whole) = (annotated("--inclusive=no"), annotated("--inclusive=yes"));
     for (lines, line) in [
@@ -110,22 +115,33 @@ fn cells(rows: &[Row], delimiter: char) -> Vec<Vec<String>> {
 #[test]
 fn csv_has_a_row_per_call_path_and_thread() {
     let rows: Vec<_> = cells(PROGRAM, ',').iter().map(|row| row.join("|")).collect();
-    let keys = "path_id|parent_id|call_path|region|paradigm|file|line|throttled|rank|process|thread";
+    let keys =
+        "path_id|parent_id|call_path|region|paradigm|file|line|throttled|rank|process|thread";
     assert_eq!(rows[0], format!("{keys}|visits|time|time_inclusive|max_time"));
     assert_eq!(rows[6], "2|1|app > main > walk|walk||b.c|7|0|1|MPI Rank 1|Master thread|2|4|12|4");
-    assert_eq!(rows[13], "6|5|app > THREADS > hot|hot||a.c|7|1|0|MPI Rank 0|Master thread|10|0.25|0.25|0.25");
+    assert_eq!(
+        rows[13],
+        "6|5|app > THREADS > hot|hot||a.c|7|1|0|MPI Rank 0|Master thread|10|0.25|0.25|0.25"
+    );
     assert_eq!(rows.len(), 1 + 2 * PROGRAM.len());
 }
 
 #[test]
 fn csv_keeps_names_text_and_counts_exact() {
     let names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "a;=1", "a\n=1", "＝1", "f(\"é\", 1)"];
-    let rows: Vec<Row> = names.iter().zip(0..).map(|(&name, at)| ((at > 0).then_some(0), name, name, u64::MAX, 1.0)).collect();
+    let rows: Vec<Row> = names
+        .iter()
+        .zip(0..)
+        .map(|(&name, at)| ((at > 0).then_some(0), name, name, u64::MAX, 1.0))
+        .collect();
     for delimiter in [',', ';'] {
         for cell in cells(&rows, delimiter).concat() {
             assert!(!cell.trim_start().starts_with(['=', '+', '-', '@', '＝']), "{cell}");
         }
     }
     let rows = cells(&rows, ',');
-    assert_eq!([&rows[1][3], &rows[1][11], &rows[17][3]], ["'=1+1", &u64::MAX.to_string(), names[8]]);
+    assert_eq!(
+        [&rows[1][3], &rows[1][11], &rows[17][3]],
+        ["'=1+1", &u64::MAX.to_string(), names[8]]
+    );
 }

@@ -8,8 +8,9 @@ use tempfile::TempDir;
 use crate::{python, read_by};
 
 const START: u64 = 1000;
-const TEXTS: [&str; 10] =
-    ["main", "MPI_Send", "MPI_Recv", "a\nb é", "a.c", "host", "Rank 0", "Rank 1", "Master", "faults"];
+const TEXTS: [&str; 10] = [
+    "main", "MPI_Send", "MPI_Recv", "a\nb é", "a.c", "host", "Rank 0", "Rank 1", "Master", "faults",
+];
 const MAIN: RegionRef = RegionRef(0);
 const SEND: RegionRef = RegionRef(1);
 const RECEIVE: RegionRef = RegionRef(2);
@@ -32,11 +33,17 @@ fn archive(ranks: [Events; 2]) -> (TempDir, PathBuf) {
     let paths = ArchivePaths::new(directory.path().join("traces.otf2"));
     fs::create_dir(paths.locations()).unwrap();
     let file = File::create(paths.global_definitions()).unwrap();
-    let mut writer = DefinitionWriter::new(file, Anchor::new(ChunkSize::MIN, ChunkSize::MIN)).unwrap();
+    let mut writer =
+        DefinitionWriter::new(file, Anchor::new(ChunkSize::MIN, ChunkSize::MIN)).unwrap();
     let mut define = |definition: Definition| writer.write(definition).unwrap();
     let none = StringRef::UNDEFINED;
-    define(d::ClockProperties { ticks_per_second: 100_000_000, start: START, length: 0, date: 0 }.into());
-    (0..).zip(TEXTS).for_each(|(id, text)| define(d::Text { id: StringRef(id), text: text.into() }.into()));
+    define(
+        d::ClockProperties { ticks_per_second: 100_000_000, start: START, length: 0, date: 0 }
+            .into(),
+    );
+    (0..)
+        .zip(TEXTS)
+        .for_each(|(id, text)| define(d::Text { id: StringRef(id), text: text.into() }.into()));
     let (host, parent) = (SystemTreeNodeRef(0), SystemTreeNodeRef::UNDEFINED);
     define(d::SystemTreeNode { id: host, name: StringRef(5), class: none, parent }.into());
     for id in [MAIN, SEND, RECEIVE, ODD] {
@@ -57,12 +64,18 @@ fn archive(ranks: [Events; 2]) -> (TempDir, PathBuf) {
     }
     for (at, region) in (0_u32..).zip([MAIN, ODD, SEND]) {
         let (id, parent) = (CallingContextRef(at), CallingContextRef(at.wrapping_sub(1)));
-        define(d::CallingContext { id, region, source: SourceCodeLocationRef::UNDEFINED, parent }.into());
+        define(
+            d::CallingContext { id, region, source: SourceCodeLocationRef::UNDEFINED, parent }
+                .into(),
+        );
     }
     for (rank, events) in (0..).zip(ranks) {
         let (group, id) = (LocationGroupRef(rank), LocationRef(rank.into()));
         let (kind, creator) = (LocationGroupType::PROCESS, LocationGroupRef::UNDEFINED);
-        define(d::LocationGroup { id: group, name: StringRef(6 + rank), kind, parent: host, creator }.into());
+        define(
+            d::LocationGroup { id: group, name: StringRef(6 + rank), kind, parent: host, creator }
+                .into(),
+        );
         let (name, kind) = (StringRef(8), LocationType::CPU_THREAD);
         define(d::Location { id, name, kind, events: events.len() as u64, group }.into());
         let mut file = EventWriter::new(Vec::new(), ChunkSize::MIN);
@@ -70,7 +83,9 @@ fn archive(ranks: [Events; 2]) -> (TempDir, PathBuf) {
         let _ = file.finish();
         fs::write(paths.events(id), file.into_sink()).unwrap();
     }
-    for (id, kind) in [(GroupRef(0), GroupType::COMM_LOCATIONS), (GroupRef(1), GroupType::COMM_GROUP)] {
+    for (id, kind) in
+        [(GroupRef(0), GroupType::COMM_LOCATIONS), (GroupRef(1), GroupType::COMM_GROUP)]
+    {
         let (paradigm, flags) = (Paradigm::MPI, GroupFlags::NONE);
         define(d::Group { id, name: none, members: vec![0, 1], kind, paradigm, flags }.into());
     }
@@ -88,7 +103,10 @@ fn archive(ranks: [Events; 2]) -> (TempDir, PathBuf) {
         unit: none,
     };
     let (occurrence, recorder_kind) = (MetricOccurrence::SYNCHRONOUS, RecorderKind::CPU);
-    define(d::MetricClass { id: MetricRef(0), members: vec![member.id], occurrence, recorder_kind }.into());
+    define(
+        d::MetricClass { id: MetricRef(0), members: vec![member.id], occurrence, recorder_kind }
+            .into(),
+    );
     define(member.into());
     writer.finish().unwrap().write(File::create(paths.anchor()).unwrap()).unwrap();
     (directory, paths.anchor().into())
@@ -162,7 +180,11 @@ fn a_lost_or_cut_file_is_reported_and_costs_only_its_own_events() {
 #[test]
 fn samples_open_and_close_the_frames_of_their_contexts() {
     let generator = InterruptGeneratorRef::UNDEFINED;
-    let sample = |at, unwind_distance| Event::CallingContextSample { context: CallingContextRef(at), unwind_distance, generator };
+    let sample = |at, unwind_distance| Event::CallingContextSample {
+        context: CallingContextRef(at),
+        unwind_distance,
+        generator,
+    };
     let context = CallingContextRef(2);
     let events = [
         (1, sample(1, 3)),
@@ -206,6 +228,10 @@ fn paraver_gets_sorted_states_events_and_a_message() {
 2:2:1:2:1:500:60000019:0
 ";
     assert_eq!(records, expected);
-    assert!(labels.ends_with("0 60000019 Region\nVALUES\n0 End\n1 main\n2 MPI_Send\n3 MPI_Recv\n4 a b é\n"));
+    assert!(
+        labels.ends_with(
+            "0 60000019 Region\nVALUES\n0 End\n1 main\n2 MPI_Send\n3 MPI_Recv\n4 a b é\n"
+        )
+    );
     assert!(rows.ends_with("LEVEL THREAD SIZE 2\nRank 0, Master\nRank 1, Master\n\n"));
 }
