@@ -1,6 +1,7 @@
 //! The point-to-point messages, in the order of their sending.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use otf2::Paradigm;
@@ -42,6 +43,8 @@ impl Messages {
 
 struct Collector {
     ticks_per_second: f64,
+    /// The analysis has a count too, but of all kinds of synchronisation.
+    backward: AtomicU64,
     /// Holds the first failure from then on.
     sorter: Mutex<Result<Sorter, Error>>,
 }
@@ -50,6 +53,7 @@ impl Visitor for Collector {
     fn message(&self, message: &scorep_waits::Message) {
         let [sent, received] =
             [message.sent, message.received].map(|it| (it * self.ticks_per_second).round() as u64);
+        self.backward.fetch_add((received < sent).into(), Ordering::Relaxed);
         let (sender, receiver) = (message.sender as u64, message.receiver as u64);
         let row = [sent, received, sender, receiver, message.tag.into(), message.bytes];
         let mut sorter = self.sorter.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,7 +66,11 @@ impl Visitor for Collector {
 impl Trace {
     pub(crate) fn messages(&self) -> Result<(Messages, Gaps), Error> {
         let sorter = Mutex::new(Ok(Sorter::default()));
-        let collector = Collector { ticks_per_second: self.ticks_per_second as f64, sorter };
+        let collector = Collector {
+            ticks_per_second: self.ticks_per_second as f64,
+            backward: 0.into(),
+            sorter,
+        };
         let (mut lanes, mut gaps) = (Vec::new(), Gaps::default());
         if self.definitions.groups.iter().any(|group| group.paradigm == Paradigm::MPI) {
             let options = Options {
@@ -75,16 +83,12 @@ impl Trace {
             let by_id: HashMap<_, _> = self.lanes.iter().map(|lane| lane.id).zip(0..).collect();
             lanes = analysis.location_ids.iter().map(|id| by_id[id]).collect();
             gaps.lacks_messages = analysis.lacks_messages;
-            for (metric, total) in analysis.totals() {
-                match metric {
-                    Metric::UnmatchedSends | Metric::UnmatchedReceives => {
-                        gaps.unmatched += total as u64
-                    }
-                    Metric::ClockViolations => gaps.backward += total as u64,
-                    _ => {}
-                }
-            }
+            let is_unmatched =
+                |it| matches!(it, Metric::UnmatchedSends | Metric::UnmatchedReceives);
+            gaps.unmatched =
+                analysis.totals().filter(|it| is_unmatched(it.0)).map(|it| it.1 as u64).sum();
         }
+        gaps.backward = collector.backward.into_inner();
         let sorter = collector.sorter.into_inner().unwrap_or_else(PoisonError::into_inner)?;
         Ok((Messages { rows: sorter.finish()?, lanes }, gaps))
     }

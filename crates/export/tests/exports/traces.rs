@@ -178,6 +178,18 @@ fn a_lost_or_cut_file_is_reported_and_costs_only_its_own_events() {
 }
 
 #[test]
+fn a_message_that_arrives_before_it_leaves_is_reported() {
+    let send = Event::MpiSend { receiver: 1, comm: WORLD, tag: 0, bytes: 1 };
+    let receive = Event::MpiRecv { sender: 0, comm: WORLD, tag: 0, bytes: 1 };
+    let (_directory, anchor) = archive([
+        &[(7, enter(SEND)), (8, send), (9, leave(SEND))],
+        &[(1, enter(RECEIVE)), (2, receive), (3, leave(RECEIVE))],
+    ]);
+    let gaps = perfetto::write(&Trace::open(&anchor).unwrap(), &mut Vec::new()).unwrap();
+    assert_eq!(gaps, Gaps { backward: 1, ..Gaps::default() });
+}
+
+#[test]
 fn samples_open_and_close_the_frames_of_their_contexts() {
     let generator = InterruptGeneratorRef::UNDEFINED;
     let sample = |at, unwind_distance| Event::CallingContextSample {
