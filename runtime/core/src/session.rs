@@ -35,12 +35,14 @@ pub fn start() {
         stop();
         messages::error(message);
         std::process::exit(1);
-    } else if outcome.is_some() {
-        crate::functions::announce_objects();
     }
     // Not within the `Once`: an instrumented plug-in comes back here as it is loaded.
     if outcome.is_some() && is_running() {
         crate::counters::start();
+    }
+    // After the counters: a listener may adopt this thread, which would then have none.
+    if outcome.is_some() {
+        crate::functions::announce_objects();
     }
     if outcome.is_some() && crate::unwinding::is_on() {
         // Without probes, no event may ever adopt this thread.

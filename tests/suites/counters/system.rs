@@ -11,6 +11,16 @@ use crate::{Run, assert_faults, scenes, series};
 const BOTH: &str = "SCOREP_METRIC_PERF=faults,task-clock SCOREP_METRIC_RUSAGE=ru_minflt";
 
 #[test]
+fn the_main_thread_counts_while_files_or_allocations_are_recorded() {
+    let project = scenes("gcc");
+    for switch in ["SCOREP_IO_POSIX", "SCOREP_MEMORY_RECORDING"] {
+        let run =
+            Run::of(&project, &format!("{switch}=yes SCOREP_METRIC_RUSAGE=ru_minflt ./scenes"));
+        assert_faults(&run.profile(), "ru_minflt", &[("inner", 2000)]);
+    }
+}
+
+#[test]
 fn counts_are_inclusive_and_the_trace_has_the_same() {
     for compiler in ["gcc", "clang"] {
         let project = scenes(compiler);
