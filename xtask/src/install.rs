@@ -17,7 +17,7 @@ const COPIED: &[(&str, &str)] = &[
     ("LICENSE-MIT", "share/doc/scorep-rs/LICENSE-MIT"),
 ];
 
-/// Holds links to the commands whose names start with `scorep`.
+/// Holds links to the commands whose names start with `scorep`, and to `otf2-print`.
 const ONLY_SCOREP: &str = "libexec/only-scorep";
 
 /// How the commands are compiled. The runtime inside them is optimised either way.
@@ -81,7 +81,9 @@ impl Installation {
         fs::create_dir_all(&links)?;
         for entry in fs::read_dir(self.prefix.join("bin"))? {
             let name = entry?.file_name();
-            if name.as_encoded_bytes().starts_with(b"scorep") && !links.join(&name).is_symlink() {
+            // Our otf2-print recovers a crashed run, and then hands over to the site's by itself.
+            let is_first = name.as_encoded_bytes().starts_with(b"scorep") || name == "otf2-print";
+            if is_first && !links.join(&name).is_symlink() {
                 symlink(Path::new("../../bin").join(&name), links.join(&name))?;
             }
         }
