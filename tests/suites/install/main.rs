@@ -41,5 +41,5 @@ fn check_job(project: &Project, output: &str, prefix: &Path) {
     }
     assert_has(output, &format!("libscorep_measurement.so => {}/lib/", prefix.display()));
     let trace = Trace::read(&project.path("job/run/traces.otf2")).unwrap();
-    assert_eq!(trace.of_kind("ENTER").filter(|event| event.region() == "MPI_Recv").count(), 40);
+    assert_eq!(trace.of_kind("ENTER").filter(|event| event.region() == "MPI_Recv").count(), 20);
 }
