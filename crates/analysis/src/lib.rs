@@ -12,3 +12,4 @@ pub mod values;
 
 pub use call_tree::{CallTree, call_path, node_label, node_name};
 pub use region_type::{RegionType, region_types};
+pub use text::with_commas;

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use scorep_report::terminal::{Flat, Mpi, Summary, Tree};
 use scorep_report::{Experiment, Files, Report};
 
 pub const NAME: &str = "scorep-report";
@@ -37,9 +38,24 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Terminal {
-    /// Print everything as JSON
+    /// Print every function's time and calls, as gprof does
     #[arg(long)]
+    pub flat: bool,
+    /// Print the call tree
+    #[arg(long)]
+    pub tree: bool,
+    /// Print MPI's time by rank, function and call site, as mpiP does
+    #[arg(long)]
+    pub mpi: bool,
+    /// Print everything as JSON
+    #[arg(long, conflicts_with_all = ["flat", "tree", "mpi"])]
     pub json: bool,
+}
+
+impl Terminal {
+    fn is_asked_for(&self) -> bool {
+        self.flat || self.tree || self.mpi || self.json
+    }
 }
 
 pub fn main(version: &str) -> ExitCode {
@@ -70,7 +86,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode> {
     if let Some(comparison) = arguments.compare.run()? {
         return comparison.print(arguments.terminal.json, out);
     }
-    if arguments.export.run(arguments.experiment.as_deref())? && !arguments.terminal.json {
+    if arguments.export.run(arguments.experiment.as_deref())? && !arguments.terminal.is_asked_for()
+    {
         return Ok(ExitCode::SUCCESS);
     }
     let experiment = Experiment::open(Files::find(arguments.experiment.as_deref())?)?;
@@ -78,6 +95,15 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn print(report: &Report, _: &Terminal, out: &mut dyn Write) -> io::Result<()> {
-    report.write_json(out)
+fn print(report: &Report, wanted: &Terminal, out: &mut dyn Write) -> io::Result<()> {
+    let tables = [
+        wanted.flat.then(|| Flat(report).to_string()),
+        wanted.tree.then(|| Tree(report).to_string()),
+        wanted.mpi.then(|| Mpi(report).to_string()),
+    ];
+    match tables.into_iter().flatten().collect::<Vec<_>>() {
+        _ if wanted.json => report.write_json(out),
+        tables if tables.is_empty() => write!(out, "{}", Summary(report)),
+        tables => out.write_all(tables.join("\n").as_bytes()),
+    }
 }

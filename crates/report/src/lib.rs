@@ -4,10 +4,21 @@
 
 #![forbid(unsafe_code)]
 
+mod activity;
+mod assemble;
+mod budget;
 mod error;
 mod experiment;
 mod files;
+mod findings;
+mod paths;
 mod schema;
+pub mod standstill;
+mod survey;
+mod system;
+pub mod terminal;
+pub mod text;
+mod trust;
 mod waits;
 
 pub use error::Error;
@@ -15,10 +26,3 @@ pub use experiment::Experiment;
 pub use files::Files;
 pub use schema::*;
 pub use waits::Waits;
-
-impl Report {
-    pub fn new(experiment: &Experiment) -> Result<Self, Error> {
-        let run = Run { experiment: experiment.files().to_string(), ..Run::default() };
-        Ok(Self { version: SCHEMA_VERSION, run, ..Self::default() })
-    }
-}

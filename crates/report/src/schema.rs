@@ -44,6 +44,8 @@ pub struct Run {
     pub creator: String,
     /// Wall-clock time of the longest process.
     pub seconds: f64,
+    /// The same without starting and ending MPI. Efficiencies refer to this.
+    pub working_seconds: f64,
     pub hosts: usize,
     pub processes: usize,
     /// Of all processes together.

@@ -5,6 +5,7 @@ mod cube_commands;
 mod cubex;
 mod filters;
 mod otf_profiler;
+mod report;
 mod score;
 mod traces;
 mod waits;

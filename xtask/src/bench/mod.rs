@@ -7,6 +7,7 @@ mod counters;
 mod halo_trace;
 mod hooked;
 mod lab;
+mod large_profile;
 mod openmp;
 mod ping_pong;
 mod reader;
@@ -44,6 +45,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("sampling", sampling::measure),
     ("reader", reader::measure),
     ("scout", scout::measure),
+    ("report", large_profile::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),
     ("empty-program", compiling::empty_program),

@@ -1,0 +1,160 @@
+//! The one screen that `scorep-report` prints by default.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::layout::{paragraph, table};
+use super::{is_on_gpu, label, visits};
+use crate::budget::ratio;
+use crate::text::{count, percent, plain, short_name, time};
+use crate::{Category, Efficiencies, Report, Run};
+
+const MOST_FINDINGS: usize = 4;
+const MOST_FUNCTIONS: usize = 7;
+const MOST_PLACES: usize = 8;
+const MOST_THROTTLED: usize = 3;
+const PROGRAM_WIDTH: usize = 160;
+/// The lead of a line that continues a section.
+const MORE: &str = "            ";
+
+pub struct Summary<'a>(pub &'a Report);
+
+impl Display for Summary<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let report = self.0;
+        run(out, &report.run)?;
+        standstill(out, report)?;
+        split(out, report)?;
+        report.efficiencies.iter().try_for_each(|it| efficiencies(out, it))?;
+        writeln!(out)?;
+        findings(out, report)?;
+        writeln!(out)?;
+        functions(out, report)?;
+        writeln!(out)?;
+        trust(out, report)
+    }
+}
+
+fn run(out: &mut Formatter, run: &Run) -> fmt::Result {
+    let sources = match (&run.profile, &run.trace) {
+        (Some(_), Some(_)) => "profile and trace",
+        (Some(_), None) => "profile",
+        (None, _) => "trace",
+    };
+    writeln!(out, "Experiment  {} ({sources})", plain(&run.experiment))?;
+    let mut size = Vec::from_iter((run.processes > 1).then(|| count(run.processes as f64, "rank")));
+    if run.threads > run.processes || run.processes == 1 {
+        size.push(count(run.threads as f64, "thread"));
+    }
+    size.extend((run.gpu_streams > 0).then(|| count(run.gpu_streams as f64, "GPU stream")));
+    size.extend((run.hosts > 1).then(|| count(run.hosts as f64, "host")));
+    let mut text: String = plain(&run.program).chars().take(PROGRAM_WIDTH).collect();
+    text += if text.is_empty() { "" } else { ": " };
+    text += &format!("{} on {}", time(run.seconds), size.join(", "));
+    let startup = run.seconds - run.working_seconds;
+    if startup >= 0.01 * run.seconds && startup > 0.0 {
+        text += &format!("; {} of it starts and ends MPI", time(startup));
+    }
+    paragraph(out, "Run         ", &text)
+}
+
+fn standstill(out: &mut Formatter, report: &Report) -> fmt::Result {
+    let Some(why) = &report.trust.partial else { return Ok(()) };
+    paragraph(out, "Partial     ", &plain(why))?;
+    let places = &report.trust.standstill;
+    for place in places.iter().take(MOST_PLACES) {
+        paragraph(out, &format!("{MORE}- "), &format!("{place:#}"))?;
+    }
+    match places.len().saturating_sub(MOST_PLACES) {
+        0 => Ok(()),
+        more => writeln!(out, "{MORE}and {}; --json has all", count(more as f64, "more place")),
+    }
+}
+
+fn split(out: &mut Formatter, report: &Report) -> fmt::Result {
+    let shares = report.split.parts().map(|(name, time)| (name, ratio(time, report.split.total())));
+    let shown = shares.iter().filter(|(name, share)| *share >= 0.001 || *name == "computation");
+    let parts: Vec<_> = shown.map(|(name, share)| format!("{name} {}", percent(*share))).collect();
+    paragraph(out, "Time        ", &parts.join(", "))
+}
+
+fn efficiencies(out: &mut Formatter, it: &Efficiencies) -> fmt::Result {
+    let [parallel, balance, communication] =
+        [it.parallel, it.load_balance, it.communication].map(percent);
+    let mut text =
+        format!("parallel {parallel} = load balance {balance} x communication {communication}");
+    if let Some((mpi, threads)) = it.mpi.zip(it.threads) {
+        text += &format!(" = MPI {} x threads {}", percent(mpi), percent(threads));
+    }
+    text.extend(it.gpu.map(|gpu| format!("; GPU busy {}", percent(gpu))));
+    paragraph(out, "Efficiency  ", &text)
+}
+
+fn findings(out: &mut Formatter, report: &Report) -> fmt::Result {
+    if report.findings.is_empty() {
+        return writeln!(out, "No findings: no one cause of waiting or idleness stands out.");
+    }
+    writeln!(out, "Findings, by the time at stake")?;
+    for (number, finding) in (1_usize..).zip(&report.findings).take(MOST_FINDINGS) {
+        let (title, share) = (finding.kind.title(), percent(finding.share));
+        writeln!(out, "  {number}. {title}: {} ({share})", time(finding.seconds))?;
+        paragraph(out, "     ", &finding.summary)?;
+        paragraph(out, "     path: ", &path(&finding.site.path))?;
+        if !report.findings[..number - 1].iter().any(|it| it.advice == finding.advice) {
+            paragraph(out, "     try:  ", &finding.advice)?;
+        }
+    }
+    match report.findings.len().saturating_sub(MOST_FINDINGS) {
+        0 => Ok(()),
+        more => writeln!(out, "  and {more} more; --json and --html have all"),
+    }
+}
+
+/// As many of the innermost names as fit on a line.
+fn path(names: &[String]) -> String {
+    let mut inwards = names.iter().rev().map(|name| short_name(name));
+    let mut text = inwards.next().unwrap_or_default();
+    for caller in inwards {
+        if caller.len() + text.len() > 80 {
+            return format!("... > {text}");
+        }
+        text = format!("{caller} > {text}");
+    }
+    text
+}
+
+/// A function on a GPU is set against the run's length, and any other against all threads' time.
+fn functions(out: &mut Formatter, report: &Report) -> fmt::Result {
+    let Run { processes, seconds, .. } = report.run;
+    let worked = report.split.total() - report.split.idle;
+    let shown = report.functions.iter().filter(|it| it.category != Category::GpuIdle);
+    let rows = shown.filter(|it| it.exclusive.sum > 0.0).take(MOST_FUNCTIONS).map(|it| {
+        let own = it.exclusive;
+        let share = if is_on_gpu(it) { ratio(own.mean, seconds) } else { ratio(own.sum, worked) };
+        let numbers = [percent(share), time(own.mean), time(own.min), time(own.max)];
+        [&numbers[..], &[own.max_rank.to_string(), visits(it), label(it, true)]].concat()
+    });
+    if processes == 1 {
+        writeln!(out, "Top functions, by their own time")?;
+        table(out, &["share", "time", "", "", "", "visits", "function"], &Vec::from_iter(rows))
+    } else {
+        writeln!(out, "Top functions, by their own time per rank")?;
+        let titles = ["share", "mean", "min", "max", "on rank", "visits", "function"];
+        table(out, &titles, &Vec::from_iter(rows))
+    }
+}
+
+fn trust(out: &mut Formatter, Report { trust, .. }: &Report) -> fmt::Result {
+    let (added, share) = (time(trust.overhead_seconds), percent(trust.overhead_share));
+    writeln!(out, "Trust       measuring added an estimated {added} ({share})")?;
+    if !trust.throttled.is_empty() {
+        let names = trust.throttled.iter().take(MOST_THROTTLED).map(|name| short_name(name));
+        let more = if trust.throttled.len() > MOST_THROTTLED { ", ..." } else { "" };
+        let text = format!(
+            "{} throttled, whose time counts as the caller's: {}{more}",
+            count(trust.throttled.len() as f64, "function"),
+            names.collect::<Vec<_>>().join(", "),
+        );
+        paragraph(out, MORE, &text)?;
+    }
+    trust.notes.iter().try_for_each(|note| paragraph(out, MORE, &plain(note)))
+}

@@ -1,0 +1,114 @@
+//! Findings from a profile alone.
+
+use scorep_report::FindingKind::{self, *};
+use scorep_report::Report;
+
+use crate::profile::{assert_near, report};
+
+fn kinds(report: &Report) -> Vec<FindingKind> {
+    report.findings.iter().map(|it| it.kind).collect()
+}
+
+fn gpu_run(host: f64, kernel: f64) -> Report {
+    report(
+        "ms",
+        &[
+            ("main", 1, &[0.0, 0.0]),
+            ("main/pack", 10, &[host, 0.0]),
+            ("main/cuCtxSynchronize", 10, &[kernel, 0.0]),
+            ("main/saxpy", 10, &[0.0, kernel]),
+        ],
+    )
+}
+
+#[test]
+fn an_idle_gpu_is_blamed_on_the_host_code() {
+    let report = gpu_run(8.0, 2.0);
+    assert_eq!(kinds(&report), [IdleGpu]);
+    assert_eq!(
+        report.findings[0].summary,
+        "the GPU has no work for 8.00 s (80%), while the program spends 8.00 s on the host in pack, app.c:4"
+    );
+    let figures = [report.findings[0].seconds, report.split.gpu, report.split.total()];
+    assert_near(&figures, &[8.0, 2.0, 10.0]);
+    assert_near(&[report.efficiencies.unwrap().gpu.unwrap()], &[0.2]);
+}
+
+#[test]
+fn a_busy_gpu_is_no_finding() {
+    assert_eq!(kinds(&gpu_run(1.0, 9.0)), []);
+}
+
+#[test]
+fn a_wait_is_tied_to_the_code_that_takes_longer() {
+    let report = report(
+        "m m m m",
+        &[
+            ("main", 1, &[5.0; 4]),
+            ("main/assemble", 1, &[5.0, 1.0, 1.0, 1.0]),
+            ("main/halo", 1, &[0.0; 4]),
+            ("main/halo/MPI_Recv", 1, &[0.0, 4.0, 4.0, 4.0]),
+        ],
+    );
+    assert_eq!(kinds(&report), [LateSender]);
+    let finding = &report.findings[0];
+    assert_eq!(
+        finding.summary,
+        "ranks 1-3 wait about 4.00 s (40%) in MPI_Recv from halo, app.c:4, \
+         probably because rank 0 spends 4.00 s longer in assemble, app.c:8"
+    );
+    assert_near(&[finding.seconds, finding.share], &[3.0, 0.3]);
+    assert_eq!((finding.site.call_path, &finding.site.ranks[..]), (3, &[[1, 3]][..]));
+    assert_eq!(finding.cause.as_ref().unwrap().path, ["main", "assemble"]);
+}
+
+#[test]
+fn ranks_that_do_different_work_for_as_long_are_balanced() {
+    let rows = [
+        ("main", 1, &[1.0, 1.0][..]),
+        ("main/ocean", 1, &[9.0, 0.0]),
+        ("main/air", 1, &[0.0, 9.0]),
+        ("main/MPI_Barrier", 1, &[0.7, 0.7]),
+    ];
+    assert_eq!(kinds(&report("m m", &rows)), []);
+}
+
+#[test]
+fn imbalances_that_cancel_out_in_the_totals_are_found() {
+    let rows = [
+        ("main", 1, &[1.0, 1.0][..]),
+        ("main/first", 1, &[4.0, 1.0]),
+        ("main/MPI_Barrier", 1, &[0.0, 3.0]),
+        ("main/second", 1, &[1.0, 4.0]),
+        ("main/MPI_Allreduce", 1, &[3.0, 0.0]),
+    ];
+    let report = report("m m", &rows);
+    assert_eq!(kinds(&report), [Imbalance, Imbalance]);
+    assert_near(&[report.findings[0].seconds, report.findings[1].seconds], &[1.5, 1.5]);
+}
+
+#[test]
+fn time_in_mpi_and_io_that_no_rank_causes_is_named() {
+    let rows = [
+        ("main", 1, &[5.0, 5.0][..]),
+        ("main/MPI_Alltoall", 1, &[3.0, 3.0]),
+        ("main/fwrite", 1, &[2.0, 2.0]),
+    ];
+    assert_eq!(kinds(&report("m m", &rows)), [Communication, Io]);
+}
+
+#[test]
+fn short_parallel_regions_are_not_called_imbalanced() {
+    let rows = [
+        ("main", 1, &[0.01, 0.0][..]),
+        ("main/!$omp parallel", 1_000_000, &[1.0, 1.0]),
+        ("main/!$omp parallel/!$omp implicit barrier", 1_000_000, &[1.0, 1.0]),
+    ];
+    assert_eq!(kinds(&report("mw", &rows)), [ThreadOverhead]);
+}
+
+#[test]
+fn a_contended_mutex_is_found() {
+    let rows = [("main", 1, &[2.0, 2.0][..]), ("main/pthread_mutex_lock", 9, &[2.0, 2.0])];
+    assert_eq!(kinds(&report("mp", &rows)), [LockContention]);
+}
