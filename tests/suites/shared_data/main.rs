@@ -3,6 +3,7 @@
 
 mod cube_commands;
 mod cubex;
+mod exports;
 mod filters;
 mod otf_profiler;
 mod report;
