@@ -1,6 +1,6 @@
 //! What the analysis measures. Unique names are Scalasca's wherever it has the metric.
 
-use crate::spill::Wire;
+use crate::spill::{Sink, Wire};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -162,7 +162,7 @@ metrics! {
         "Collectives that not all ranks finished";
     OpenRequests "mpi_open_requests" Count Finding "Requests never completed";
     ClockViolations "clock_violations" Count Finding "Operations stamped before their cause";
-    CutLocations "cut_locations" Count Finding "Event files that are cut off or missing";
+    CutLocations "cut_locations" Count Finding "Locations whose files are cut off or missing";
 }
 
 impl Metric {
@@ -199,10 +199,12 @@ impl Metric {
 }
 
 impl Wire for Metric {
-    fn put(&self, out: &mut Vec<u8>) {
-        out.push(*self as u8);
+    #[inline(always)]
+    fn put(&self, out: &mut impl Sink) {
+        out.write([*self as u8]);
     }
 
+    #[inline(always)]
     fn get(input: &mut &[u8]) -> Option<Self> {
         Self::ALL.get(usize::from(u8::get(input)?)).copied()
     }

@@ -1,7 +1,7 @@
 //! What the stages tell each other, and in which order they read it. Times are ticks.
 
 use crate::Metric;
-use crate::spill::{Route, Wire, codes, wire};
+use crate::spill::{Route, Sink, Wire, codes, wire};
 
 /// A call path. It is a hash of its regions, so all threads and ranks agree on it without a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ impl PathId {
 
 impl Wire for PathId {
     #[inline(always)]
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
         self.0.put(out);
     }
 

@@ -9,7 +9,7 @@ use super::Analysis;
 use crate::Metric;
 use crate::metric::Use;
 use crate::records::Call;
-use crate::spill::Wire;
+use crate::spill::{Sink, Wire};
 
 const HEADER: &str = "PatternName               Count      Mean    Median      Minimum      Maximum      \
                       Sum     Variance    Quartil25    Quartil75\n";
@@ -78,7 +78,7 @@ impl Distribution {
 }
 
 impl Wire for Distribution {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
         let histogram: Vec<_> =
             self.histogram.iter().map(|(&ticks, &count)| (ticks, count)).collect();
         (((self.count, self.sum), (self.squares, self.shortest)), (histogram, self.worst.clone()))
@@ -102,7 +102,7 @@ impl Default for Statistics {
 }
 
 impl Wire for Statistics {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
         self.0.put(out);
     }
 

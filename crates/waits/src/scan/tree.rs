@@ -4,13 +4,16 @@ use rustc_hash::FxHashMap;
 
 use crate::Metric;
 use crate::catalogue::Catalogue;
-use crate::records::{PathId, Times};
+use crate::records::{PathId, Times, pair};
 use crate::regions::Kind;
 use crate::result::NodeDefinition;
 use crate::tally::Tally;
 
 /// The region of a frame that no event entered, and that none can leave.
 const FLOOR: u32 = u32::MAX;
+
+/// So many steps from a node to a child are remembered.
+const SHORTCUTS: usize = 256;
 
 struct Node {
     path: PathId,
@@ -46,6 +49,8 @@ pub(super) struct Tree<'a> {
     catalogue: &'a Catalogue,
     nodes: Vec<Node>,
     indices: FxHashMap<PathId, u32>,
+    /// The parent's node and the region, and the node that they lead to.
+    shortcuts: [(u64, u32); SHORTCUTS],
     /// The nodes that have `recent` time.
     recent: Vec<u32>,
     /// Never empty: a floor lies at the bottom.
@@ -57,9 +62,9 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// The stack starts at the root, or in the region `below_root`.
     pub fn new(catalogue: &'a Catalogue, below_root: Option<u32>) -> Self {
-        let (nodes, recent, stack) = Default::default();
-        let mut tree =
-            Self { catalogue, nodes, indices: FxHashMap::default(), recent, stack, charged: 0 };
+        let (nodes, indices, recent, stack) = Default::default();
+        let shortcuts = [(u64::MAX, 0); SHORTCUTS];
+        let mut tree = Self { catalogue, nodes, indices, shortcuts, recent, stack, charged: 0 };
         match below_root {
             Some(region) => tree.push_below_root(region),
             None => {
@@ -80,7 +85,7 @@ impl<'a> Tree<'a> {
         self.stack.iter().nth_back(1).filter(|_| !self.top().is_floor()).unwrap_or(self.top()).path
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn node(&mut self, path: PathId, origin: Option<(PathId, u32)>) -> u32 {
         match self.indices.get(&path) {
             Some(&index) if origin.is_none() || self.nodes[index as usize].origin.is_some() => {
@@ -125,12 +130,16 @@ impl<'a> Tree<'a> {
     /// Enters a region without charging the time before it to the caller.
     #[inline(always)]
     pub fn push(&mut self, region: u32, enter: u64) {
-        let parent = self.top().path;
-        let path = parent.child(region);
-        let index = self.node(path, Some((parent, region)));
+        let &Frame { path: parent, node: above, .. } = self.top();
+        let step = pair(above, region);
+        let slot = above.wrapping_mul(37).wrapping_add(region) as usize % SHORTCUTS;
+        if self.shortcuts[slot].0 != step {
+            self.shortcuts[slot] = (step, self.node(parent.child(region), Some((parent, region))));
+        }
+        let index = self.shortcuts[slot].1;
         let node = &mut self.nodes[index as usize];
         node.visits += 1;
-        let (kind, time_before) = (node.kind, node.time);
+        let (path, kind, time_before) = (node.path, node.kind, node.time);
         self.stack.push(Frame { path, kind, enter, node: index, region, timed: true, time_before });
     }
 

@@ -13,6 +13,8 @@ use crate::Error;
 
 /// A sender sorts this many bytes at a time.
 const BATCH: usize = 1 << 20;
+/// A sender's buffer grows by this much.
+const GROWTH: usize = 4 << 10;
 /// The buffers of a stream's runs together aim at this size.
 const READ_BUDGET: usize = 4 << 20;
 const READ_SIZES: (usize, usize) = (2 << 10, 64 << 10);
@@ -55,7 +57,8 @@ impl<T: Record> Exchange<T> {
     }
 
     pub fn sender(&self) -> Sender<'_, T> {
-        Sender { exchange: self, bytes: Vec::new(), sorted: Vec::new(), entries: Vec::new() }
+        let (bytes, keys, places, order, sorted) = Default::default();
+        Sender { exchange: self, bytes, len: 0, keys, places, order, sorted }
     }
 
     /// Makes readable what the dropped senders of all ranks sent. All ranks call it together.
@@ -110,53 +113,62 @@ impl<T: Record> Exchange<T> {
 
 pub(crate) struct Sender<'a, T: Record> {
     exchange: &'a Exchange<T>,
+    /// Filled up to `len`.
     bytes: Vec<u8>,
-    /// Kept between batches, since fresh pages cost more than sorting does.
+    len: usize,
+    /// Of each record: its key, and its shard and offset.
+    keys: Vec<T::Key>,
+    places: Vec<(u32, u32)>,
+    /// These two are kept between batches, since fresh pages cost more than sorting does.
+    order: Vec<u32>,
     sorted: Vec<u8>,
-    /// Shard, key and offset.
-    entries: Vec<(u32, T::Key, u32)>,
 }
 
 impl<T: Record> Sender<'_, T> {
     #[inline]
     pub fn send(&mut self, record: &T) {
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(&[0; HEADER]);
-        record.put(&mut self.bytes);
-        let len = (self.bytes.len() - start) as u32;
-        self.bytes[start..start + HEADER].copy_from_slice(&len.to_le_bytes());
-        let shard = self.exchange.store.cluster.shard(record.route());
-        self.entries.push((shard, record.key(), start as u32));
-        if self.bytes.len() >= BATCH {
+        let (start, mut len) = (self.len, HEADER);
+        record.put(&mut len);
+        self.len += len;
+        if self.len > self.bytes.len() {
+            self.bytes.resize(self.len + GROWTH, 0);
+        }
+        let mut room = &mut self.bytes[start..][..len];
+        (len as u32).put(&mut room);
+        record.put(&mut room);
+        self.keys.push(record.key());
+        self.places.push((self.exchange.store.cluster.shard(record.route()), start as u32));
+        if self.len >= BATCH {
             self.flush();
         }
     }
 
+    #[inline(never)]
     fn flush(&mut self) {
-        if self.entries.is_empty() {
+        if self.places.is_empty() {
             return;
         }
-        // Records come in long ordered stretches, which this sort makes use of.
-        self.entries.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
+        let ends =
+            group_by_shard(&self.places, self.exchange.store.cluster.shards, &mut self.order);
         let block = &mut self.sorted;
         block.clear();
-        block.reserve(self.bytes.len());
-        let mut runs = Vec::new();
-        for entries in self.entries.chunk_by(|a, b| a.0 == b.0) {
-            let offset = block.len() as u64;
-            for &(.., start) in entries {
-                let record = &self.bytes[start as usize..];
+        block.reserve(self.len);
+        let (mut runs, mut start) = (Vec::new(), 0);
+        for (shard, end) in (0..).zip(ends) {
+            let (order, offset) =
+                (&mut self.order[mem::replace(&mut start, end)..end], block.len());
+            // One shard's records come in long ordered stretches, which this sort makes use of.
+            order.sort_by(|&a, &b| self.keys[a as usize].cmp(&self.keys[b as usize]));
+            for &index in &*order {
+                let record = &self.bytes[self.places[index as usize].1 as usize..];
                 block.extend_from_slice(&record[..framed_len(record)]);
             }
-            runs.push(Run {
-                shard: entries[0].0,
-                rank: 0,
-                offset,
-                len: block.len() as u64 - offset,
-            });
+            let (offset, len) = (offset as u64, (block.len() - offset) as u64);
+            runs.extend((len > 0).then_some(Run { shard, rank: 0, offset, len }));
         }
-        self.bytes.clear();
-        self.entries.clear();
+        self.len = 0;
+        self.keys.clear();
+        self.places.clear();
         match self.exchange.store.append(block) {
             Ok((rank, start)) => lock(&self.exchange.unsealed)
                 .extend(runs.iter().map(|&run| Run { rank, offset: start + run.offset, ..run })),
@@ -169,6 +181,19 @@ impl<T: Record> Drop for Sender<'_, T> {
     fn drop(&mut self) {
         self.flush();
     }
+}
+
+/// A counting sort. Fills `order` with indices of `places`, and returns where each shard's end.
+fn group_by_shard(places: &[(u32, u32)], shards: usize, order: &mut Vec<u32>) -> Vec<usize> {
+    let mut next = vec![0; shards];
+    places.iter().for_each(|&(shard, _)| next[shard as usize] += 1);
+    next.iter_mut().fold(0, |start, count| start + mem::replace(count, start));
+    order.resize(places.len(), 0);
+    for (index, &(shard, _)) in (0..).zip(places) {
+        order[next[shard as usize]] = index;
+        next[shard as usize] += 1;
+    }
+    next
 }
 
 /// How many bytes are needed to decode the next record, as far as `bytes` tell.
@@ -206,15 +231,16 @@ impl<T: Record> Cursor<T> {
 
     #[cold]
     fn refill(&mut self, store: &Store, wanted: usize) -> Option<()> {
-        self.buffer.drain(..mem::take(&mut self.at));
         let (kept, more) =
-            (self.buffer.len(), self.unread.len.min(wanted.max(self.read_size) as u64));
+            (self.buffer.len() - self.at, self.unread.len.min(wanted.max(self.read_size) as u64));
+        self.buffer.copy_within(mem::take(&mut self.at).., 0);
         if more == 0 {
             self.buffer = Vec::new();
             return None;
         }
-        self.buffer.reserve_exact(more as usize);
-        self.buffer.resize(kept + more as usize, 0);
+        let len = kept + more as usize;
+        self.buffer.reserve_exact(len.saturating_sub(self.buffer.len()));
+        self.buffer.resize(len, 0);
         let read = store.read(&self.unread, &mut self.buffer[kept..]);
         self.unread.offset += more;
         self.unread.len -= more;

@@ -9,4 +9,4 @@ mod wire;
 pub(crate) use cluster::{Cluster, lock};
 pub(crate) use exchange::{Exchange, Record, Route, Sender, Stream};
 pub use session::Ranks;
-pub(crate) use wire::{Wire, codes, wire};
+pub(crate) use wire::{Sink, Wire, codes, wire};

@@ -1,8 +1,36 @@
 //! Records as bytes. Fields have a fixed width, since each record is copied several times, and
 //! the bytes never outlive a run.
 
+pub(crate) trait Sink {
+    fn write<const N: usize>(&mut self, bytes: [u8; N]);
+}
+
+impl Sink for Vec<u8> {
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.extend_from_slice(&bytes);
+    }
+}
+
+/// Only counts. For most records, the compiler does that.
+impl Sink for usize {
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, _: [u8; N]) {
+        *self += N;
+    }
+}
+
+/// Room that was counted out before, so that no field needs a check of its own.
+impl Sink for &mut [u8] {
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, bytes: [u8; N]) {
+        let (field, rest) = std::mem::take(self).split_first_chunk_mut().expect("it was counted");
+        (*field, *self) = (bytes, rest);
+    }
+}
+
 pub(crate) trait Wire: Sized {
-    fn put(&self, out: &mut Vec<u8>);
+    fn put(&self, out: &mut impl Sink);
 
     fn get(input: &mut &[u8]) -> Option<Self>;
 
@@ -17,8 +45,8 @@ macro_rules! numbers {
     ($($type:ty)*) => {$(
         impl Wire for $type {
             #[inline(always)]
-            fn put(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(&self.to_le_bytes());
+            fn put(&self, out: &mut impl Sink) {
+                out.write(self.to_le_bytes());
             }
 
             #[inline(always)]
@@ -34,8 +62,8 @@ numbers!(u8 u32 u64 i64 u128 f64);
 
 impl Wire for bool {
     #[inline(always)]
-    fn put(&self, out: &mut Vec<u8>) {
-        out.push(u8::from(*self));
+    fn put(&self, out: &mut impl Sink) {
+        out.write([u8::from(*self)]);
     }
 
     #[inline(always)]
@@ -46,7 +74,7 @@ impl Wire for bool {
 
 impl<A: Wire, B: Wire> Wire for (A, B) {
     #[inline(always)]
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
         self.0.put(out);
         self.1.put(out);
     }
@@ -59,7 +87,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
 
 impl<T: Wire> Wire for Vec<T> {
     #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
         (self.len() as u32).put(out);
         self.iter().for_each(|item| item.put(out));
     }
@@ -86,7 +114,7 @@ macro_rules! wire {
 
         impl $crate::spill::Wire for $name {
             #[inline(always)]
-            fn put(&self, out: &mut Vec<u8>) {
+            fn put(&self, out: &mut impl $crate::spill::Sink) {
                 $($crate::spill::Wire::put(&self.$field, out);)*
             }
 
@@ -108,8 +136,8 @@ macro_rules! codes {
 
         impl $crate::spill::Wire for $name {
             #[inline(always)]
-            fn put(&self, out: &mut Vec<u8>) {
-                out.push(*self as u8);
+            fn put(&self, out: &mut impl $crate::spill::Sink) {
+                out.write([*self as u8]);
             }
 
             #[inline(always)]
