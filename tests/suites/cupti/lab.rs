@@ -59,13 +59,19 @@ impl Lab {
         succeed(build.args(["libcuda.so.1", "-Wl,-rpath,$ORIGIN"]));
     }
 
-    /// `line` may start with settings. The readers must accept the profile and the trace.
-    pub fn run(&self, line: &str) -> Run {
+    /// Leaves the directory `results`, and returns standard error. `line` may start with settings.
+    pub fn record(&self, line: &str) -> String {
         let settings = "CUDA_HOME=cuda CUDA_PATH= SCOREP_QUIET=1 SCOREP_ENABLE_TRACING=yes \
                         SCOREP_EXPERIMENT_DIRECTORY=results";
         let mut command = self.0.command(&format!("timeout 90 env {settings} {line}"));
         let (stdout, stderr) = succeed(command.envs(xtask::mpi::LAUNCH_ANYWHERE));
         assert!(stdout.starts_with("42"), "{stdout}");
+        stderr
+    }
+
+    /// As `record`. The readers must accept the profile and the trace.
+    pub fn run(&self, line: &str) -> Run {
+        let stderr = self.record(line);
         let profile = Profile::read(&self.0.path("results/profile.cubex")).unwrap();
         let anchor = self.0.path("results/traces.otf2");
         let trace = anchor.exists().then(|| Trace::read(&anchor).unwrap());

@@ -1,6 +1,7 @@
 //! What the profile and the trace hold.
 
 use scorep_tests::project::assert_has;
+use scorep_waits::{Metric, Options, analyse};
 use xtask::cupti::RELEASES;
 
 use crate::lab::{Lab, Run};
@@ -65,6 +66,23 @@ fn records_calls_kernels_and_copies_with_every_release() {
             ["30", "256", "1024", "48", "16", "40"]
         );
     }
+}
+
+#[test]
+fn scout_charges_the_hosts_wait_to_the_kernels() {
+    let lab = Lab::new();
+    lab.record("./scenes long_wait");
+    let analysis = analyse(&lab.0.path("results/traces.otf2"), &Options::default(), &()).unwrap();
+    assert_eq!(analysis.warnings(), [""; 0]);
+    let values = analysis.values().unwrap();
+    let [wait] = values.of(Metric::DeviceWait) else { panic!("{}", analysis.summary()) };
+    assert_has(&analysis.path_name(wait.node), "long_wait/cuCtxSynchronize/DEVICE SYNCHRONIZE");
+    // A loaded machine may hold the host up between the launch and the wait.
+    assert!((0.05..0.505).contains(&wait.value), "{wait:?}");
+    assert!(wait.value <= values.get(Metric::Time, wait.node, wait.location));
+    let [cause] = &analysis.causes[..] else { panic!("{:?}", analysis.causes) };
+    assert!(analysis.path_name(cause.delaying_node).ends_with(SAXPY));
+    assert_eq!(cause.seconds, wait.value);
 }
 
 #[test]

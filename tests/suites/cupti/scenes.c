@@ -41,6 +41,11 @@ void basic(void) {
     gpu_launch(SAXPY, 7, 30000);
 }
 
+void long_wait(void) {
+    gpu_launch(SAXPY, 7, 500000);
+    gpu_synchronize();
+}
+
 void graphs(void) {
     for (int i = 0; i < 3; i++) gpu_capture();
     for (int i = 0; i < 40; i++) gpu_launch_graph();
@@ -148,6 +153,7 @@ int main(int count, char **words) {
 #define SCENE(name) if (!strcmp(words[1], #name)) name();
     SCENE(basic) SCENE(graphs) SCENE(threads) SCENE(memory) SCENE(reset) SCENE(exit_handler)
     SCENE(busy_exit) SCENE(losses) SCENE(fatal) SCENE(forks) SCENE(signals) SCENE(replay)
+    SCENE(long_wait)
 #ifdef WITH_MPI
     SCENE(ranks)
 #endif
