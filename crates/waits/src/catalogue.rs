@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::records::{Place, Role};
 use crate::regions::Kind;
+use crate::throttled::Throttled;
 
 /// A thread or a GPU stream. The analysis knows it by its index, which is also its id in Cube.
 pub(crate) struct Location {
@@ -42,6 +43,7 @@ pub(crate) struct Catalogue {
     pub has_windows: bool,
     /// Whether threads take turns in being each other's masters, so that waves cannot order them.
     pub has_team_cycles: bool,
+    pub throttled: Throttled,
     kinds: FxHashMap<u32, Kind>,
     indices: FxHashMap<LocationRef, u32>,
     /// For each MPI group, its processes and their ranks, sorted.
@@ -53,7 +55,7 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(definitions: Definitions) -> Result<Self, &'static str> {
+    pub fn new(definitions: Definitions, throttled: Throttled) -> Result<Self, &'static str> {
         let clock = definitions.clock().filter(|clock| clock.ticks_per_second > 0);
         let clock = clock.ok_or("it does not define its clock")?;
         let regions = definitions.regions.iter();
@@ -66,6 +68,7 @@ impl Catalogue {
             kinds: regions.map(|region| (region.id.0, Kind::of(region, &definitions))).collect(),
             world_size: world.map_or(0, |group| group.members.len() as u32),
             definitions,
+            throttled,
             locations: Vec::new(),
             processes: Vec::new(),
             has_windows: false,

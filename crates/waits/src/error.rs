@@ -20,7 +20,8 @@ pub enum Error {
     Scratch { directory: PathBuf, cause: io::Error },
     #[error(
         "cannot write '{}'\n  cause: {cause}\n  \
-         help: the trace's directory must be writable and have free space",
+         help: the trace's directory must be writable and have free space; or link its \
+         files into one that is (ln -s DIRECTORY/* .), and run scout there",
         .path.display()
     )]
     Write { path: PathBuf, cause: cubex::WriteError },

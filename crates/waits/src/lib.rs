@@ -31,6 +31,7 @@ mod scan;
 mod settle;
 mod spill;
 mod tally;
+mod throttled;
 mod visitor;
 
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ use std::path::{Path, PathBuf};
 pub use error::Error;
 pub use metric::{Metric, Unit};
 pub use records::PathId;
-pub use result::{Analysis, Cause, Cell, Finding, Traffic, Values};
+pub use result::{Analysis, Cause, Cell, Finding, Traffic, Values, check_writable};
 pub use spill::Ranks;
 pub use visitor::{Message, Segment, Visitor, Wait};
 

@@ -17,6 +17,7 @@ use crate::scan::{self, Ports};
 use crate::settle::settle;
 use crate::spill::{Cluster, Exchange, lock};
 use crate::tally::Blame;
+use crate::throttled::Throttled;
 use crate::{Analysis, Error, Options, Ranks, Visitor};
 
 /// Deeper nesting of teams whose threads change roles is not resolved.
@@ -83,7 +84,9 @@ pub(crate) fn run(
 fn open(anchor: &Path) -> Result<(Archive, Catalogue), Error> {
     let archive = Archive::open(anchor)?;
     let unfit = |cause| Error::Unfit { anchor: anchor.into(), cause };
-    let catalogue = Catalogue::new(archive.definitions()?).map_err(unfit)?;
+    let definitions = archive.definitions()?;
+    let throttled = Throttled::find(anchor, &definitions);
+    let catalogue = Catalogue::new(definitions, throttled).map_err(unfit)?;
     Ok((archive, catalogue))
 }
 

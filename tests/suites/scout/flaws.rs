@@ -3,7 +3,7 @@
 use std::fs;
 
 use otf2::Event::*;
-use scorep_tests::project::{assert_has, fail};
+use scorep_tests::project::{Project, assert_has, fail};
 use scorep_waits::{Metric, Options};
 
 use crate::made_up::{Trace, WORLD};
@@ -74,6 +74,17 @@ fn cut_and_missing_event_files_give_what_they_have() {
 }
 
 #[test]
+fn score_ps_events_are_not_read_without_their_translation() {
+    let written = Trace::new(1).work("misnamed", 0, 10).write();
+    let mut anchor = otf2::Archive::open(&written.anchor).unwrap().anchor().clone();
+    anchor.creator = "Score-P 9.0".into();
+    anchor.write(fs::File::create(&written.anchor).unwrap()).unwrap();
+    let outcome = written.analyse(&Options::default());
+    outcome.assert(Metric::CutLocations, &[("", 0, 1)]);
+    outcome.assert(Metric::Time, &[]);
+}
+
+#[test]
 fn a_damaged_trace_is_refused_and_older_results_stay() {
     let written = Trace::new(2).barrier(0, 1).write();
     let path = |name| written.directory.path().join(name);
@@ -88,4 +99,26 @@ fn a_damaged_trace_is_refused_and_older_results_stay() {
             .for_each(|it| assert_has(&message, it));
     }
     assert_eq!(fs::read_to_string(path("scout.cubex")).unwrap(), "older");
+}
+
+#[test]
+fn a_read_only_directory_is_refused_before_the_work_and_links_get_around_it() {
+    let (written, project) =
+        (Trace::new(2).barrier(0, 1).on(1).barrier(0, 1).write(), Project::new());
+    // The user may not be able to reach the checkout.
+    fs::copy(scorep_tests::installation().path("scout"), project.path("scout")).unwrap();
+    fs::rename(written.directory.path(), project.path("kept")).unwrap();
+    project.run("mkdir own");
+    project.run("ln -s ../kept/traces ../kept/traces.def ../kept/traces.otf2 own");
+    project.run("chmod -R a+rwX .");
+    project.run("chmod a-w kept");
+    let is_root = project.run("id -u") == "0\n";
+    let user = if is_root { "setpriv --reuid=65534 --regid=65534 --clear-groups" } else { "" };
+    for rank in 0..2 {
+        let line = format!("env PMI_RANK={rank} PMI_SIZE=2 {user} ./scout -v kept");
+        let message = fail(&mut project.command(&line));
+        assert!(message.starts_with("scout: error: cannot write 'kept/scout.cubex'"), "{message}");
+    }
+    assert_has(&project.run(&format!("env {user} ./scout own")), "Wrote own/scout.cubex");
+    project.run("chmod u+w kept");
 }

@@ -190,7 +190,7 @@ impl Trace {
                 file: NO_TEXT,
                 begin_line: 0,
                 end_line: 0,
-                canonical_name: NO_TEXT,
+                canonical_name: StringRef(id),
                 role: if name.starts_with("!$omp parallel") {
                     RegionRole::PARALLEL
                 } else {

@@ -8,4 +8,5 @@ mod messages;
 mod real;
 mod scale;
 mod threads;
+mod throttled;
 mod windows;

@@ -35,6 +35,10 @@ fn analyse(trace: &Path, arguments: &Arguments) -> Result<String> {
             anyhow!("cannot recover '{shown}'\n  cause: {cause}\n  help: try scorep-recover")
         })?;
     }
+    // Without --scratch, the ranks meet there, and would wait for a rank 0 that has given up.
+    if anchor.is_file() && (ranks.rank == 0 || arguments.options().scratch.is_none()) {
+        scorep_waits::check_writable(&anchor)?;
+    }
     let progress = Progress::new(arguments.verbose);
     let visitor: &dyn Visitor = if ranks.rank == 0 { &progress } else { &() };
     let analysis = scorep_waits::analyse_together(&anchor, &arguments.options(), &ranks, visitor)?;

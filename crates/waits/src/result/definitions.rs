@@ -40,6 +40,11 @@ pub(super) fn build(
             definitions.regions.len() - 1
         });
     }
+    // They have no call paths, but other tools can name them.
+    definitions.regions.extend(catalogue.throttled.regions().map(|id| Region {
+        attributes: vec![Attribute::new(cubex::THROTTLED_ATTRIBUTE, "true")],
+        ..region(&catalogue.definitions, id, program)
+    }));
     add_system(catalogue, &mut definitions);
     definitions
 }

@@ -30,6 +30,8 @@ use crate::tally::Blame;
 use crate::{Error, Metric, PathId};
 use table::Table;
 
+const PROFILE: &str = "scout.cubex";
+
 /// What the stages leave to the leader.
 pub(crate) struct Parts {
     pub outline: Outline,
@@ -96,6 +98,15 @@ pub struct Analysis {
     statistics: Statistics,
     table: Table,
     cluster: Arc<Cluster>,
+}
+
+/// Fails now if the results could not be written beside `anchor` after the analysis.
+pub fn check_writable(anchor: &Path) -> Result<(), Error> {
+    let failed = |cause: std::io::Error| Error::Write {
+        path: anchor.with_file_name(PROFILE),
+        cause: cause.into(),
+    };
+    tempfile::tempfile_in(anchor.with_file_name(".")).map(drop).map_err(failed)
 }
 
 impl Analysis {
@@ -214,7 +225,7 @@ impl Analysis {
 
     /// Writes `scout.cubex` beside the trace, and returns its path.
     pub fn write_profile(&self) -> Result<PathBuf, Error> {
-        self.write("scout.cubex", |file| self.table.write(self, file))
+        self.write(PROFILE, |file| self.table.write(self, file))
     }
 
     /// Writes `trace.stat` beside the trace, and returns its path.

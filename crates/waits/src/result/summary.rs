@@ -21,7 +21,8 @@ impl Analysis {
             let (name, percent) = (metric.unique_name(), 100.0 * seconds / time);
             let _ = writeln!(text, "  {seconds:12.6} s {percent:5.1}%  {name}");
         }
-        text + if waits.is_empty() { "  no wait states\n" } else { "" }
+        text += if waits.is_empty() { "  no wait states\n" } else { "" };
+        text + &self.catalogue.throttled.note()
     }
 
     /// What is amiss in the run or its trace. One warning may have several lines.
@@ -33,6 +34,7 @@ impl Analysis {
             warnings
                 .push("the trace lacks some MPI records, so messages may be paired wrongly".into());
         }
+        warnings.extend(self.catalogue.throttled.doubt.clone());
         for findings in self.findings.chunk_by(|a, b| a.metric == b.metric) {
             let (metric, total) =
                 (findings[0].metric, findings.iter().map(|it| it.count).sum::<u64>());

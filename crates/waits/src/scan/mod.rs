@@ -96,7 +96,10 @@ pub(crate) fn scan<'a>(
         device_synced: 0,
         result: Scanned::default(),
     };
-    if let Err(error) = scanner.read(job.archive, advance) {
+    if lacks_translation(job.archive, location) {
+        let lost = u64::from(location.events > 0);
+        scanner.ports.posts.tally.add(index, Metric::CutLocations, PathId::ROOT, lost);
+    } else if let Err(error) = scanner.read(job.archive, advance) {
         let is_absent =
             matches!(error.problem(), Problem::Io(it) if it.kind() == io::ErrorKind::NotFound);
         if is_absent || matches!(error.problem(), Problem::Cut { .. }) {
@@ -108,6 +111,13 @@ pub(crate) fn scan<'a>(
     }
     advance(scanner.result.events % STRIDE);
     scanner.finish()
+}
+
+/// OTF2 lets a location go without definitions of its own, but Score-P's events need them: their
+/// ids would name other functions and communicators.
+fn lacks_translation(archive: &otf2::Archive, location: &Location) -> bool {
+    archive.anchor().creator.starts_with("Score-P")
+        && matches!(archive.paths().local_definitions(location.id).try_exists(), Ok(false))
 }
 
 impl Scanner<'_, '_> {
@@ -168,7 +178,9 @@ impl Scanner<'_, '_> {
 
     #[inline(always)]
     fn enter(&mut self, region: u32) {
-        if self.teams.is_opening() && self.open_team(region) {
+        if self.catalogue.throttled.contains(region)
+            || (self.teams.is_opening() && self.open_team(region))
+        {
             return;
         }
         self.tree.charge(self.now);
@@ -180,6 +192,9 @@ impl Scanner<'_, '_> {
 
     #[inline(always)]
     fn leave(&mut self, region: u32) {
+        if self.catalogue.throttled.contains(region) {
+            return;
+        }
         for _ in 0..self.tree.frames_through(region) {
             self.pop();
         }
