@@ -1,6 +1,7 @@
 // Recursive tasks make a flat tree under TASKS, tied or not, in a team or outside one.
 //@ flags: -fopenmp
-//@ env: OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive
+// With its constraint on stealing, libomp 14 can deadlock over untied tasks, in the plain build too.
+//@ env: OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive KMP_TASK_STEALING_CONSTRAINT=0
 //@ probes: fast portable
 //@ tree:
 //@   main visits=1
