@@ -5,6 +5,7 @@
 
 mod compare;
 mod export;
+mod html;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
@@ -30,6 +31,8 @@ pub struct Arguments {
     /// Print the version
     #[arg(long)]
     pub version: bool,
+    #[command(flatten)]
+    pub html: html::Html,
     #[command(flatten)]
     pub compare: compare::Compare,
     #[command(flatten)]
@@ -83,15 +86,22 @@ pub fn main(version: &str) -> ExitCode {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<ExitCode> {
+    arguments.html.check()?;
     if let Some(comparison) = arguments.compare.run()? {
+        arguments.html.write_comparison(&comparison)?;
         return comparison.print(arguments.terminal.json, out);
     }
-    if arguments.export.run(arguments.experiment.as_deref())? && !arguments.terminal.is_asked_for()
-    {
-        return Ok(ExitCode::SUCCESS);
+    let has_exported = arguments.export.run(arguments.experiment.as_deref())?;
+    let files = || Files::find(arguments.experiment.as_deref());
+    let is_asked_for = arguments.terminal.is_asked_for();
+    let report = match &arguments.html.html {
+        Some(path) => Some(arguments.html.write_run(path, files()?)?).filter(|_| is_asked_for),
+        None if has_exported && !is_asked_for => None,
+        None => Some(Report::new(&Experiment::open(files()?)?)?),
+    };
+    if let Some(report) = report {
+        print(&report, &arguments.terminal, out)?;
     }
-    let experiment = Experiment::open(Files::find(arguments.experiment.as_deref())?)?;
-    print(&Report::new(&experiment)?, &arguments.terminal, out)?;
     Ok(ExitCode::SUCCESS)
 }
 

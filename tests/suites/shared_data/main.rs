@@ -6,6 +6,7 @@ mod cubex;
 mod exports;
 mod filters;
 mod otf_profiler;
+mod page;
 mod report;
 mod score;
 mod traces;

@@ -9,6 +9,7 @@ mod hooked;
 mod lab;
 mod large_profile;
 mod openmp;
+mod page;
 mod ping_pong;
 mod reader;
 mod report;
@@ -46,6 +47,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("reader", reader::measure),
     ("scout", scout::measure),
     ("report", large_profile::measure),
+    ("page", page::measure),
     ("start-up", start_up::measure),
     ("wrapper", compiling::wrapper),
     ("empty-program", compiling::empty_program),

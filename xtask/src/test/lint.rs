@@ -8,6 +8,9 @@ use anyhow::Result;
 use walkdir::WalkDir;
 use xtask::{checkout, process, python};
 
+/// The linter and the type checker of the report's page. Nothing else needs Node.
+const WEB_TOOLS: [&str; 2] = ["@biomejs/biome@2.6.11", "typescript@7.1.2"];
+
 pub fn run() -> Result<()> {
     process::announce(checkout::cargo().args(["fmt", "--all", "--check"]))?;
 
@@ -22,10 +25,30 @@ pub fn run() -> Result<()> {
         lint(Command::new(&interpreter).arg("-m").args(tool), &files, is_python)?;
     }
     lint(&mut Command::new("shellcheck"), &files, is_shell)?;
+    lint_page()?;
 
     let clippy =
         ["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"];
     process::announce(checkout::cargo().args(clippy))
+}
+
+fn lint_page() -> Result<()> {
+    let tools = checkout::target().join("web-tools");
+    let (stamp, wanted) = (tools.join("installed.txt"), WEB_TOOLS.join(" "));
+    if !fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
+        let mut npm = Command::new("npm");
+        npm.args(["install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]);
+        process::announce(npm.arg("--prefix").arg(&tools).args(WEB_TOOLS))?;
+        fs::write(stamp, wanted)?;
+    }
+    let checks: [(_, &[&str]); 2] =
+        [("biome", &["ci", "--error-on-warnings"]), ("tsc", &["--project", "."])];
+    checks.into_iter().try_for_each(|(tool, arguments)| {
+        let mut command = Command::new(tools.join("node_modules/.bin").join(tool));
+        process::announce(
+            command.args(arguments).current_dir(checkout::root().join("crates/page/web")),
+        )
+    })
 }
 
 fn lint(linter: &mut Command, files: &[PathBuf], wanted: fn(&Path) -> bool) -> Result<()> {

@@ -38,6 +38,8 @@ const DEBIAN: &[Prerequisite] = &[
     ("man-db", "man --version"),
     ("environment-modules", "test -f /usr/share/modules/init/bash"),
     ("shellcheck", "shellcheck --version"),
+    ("nodejs npm", "npm --version"),
+    ("chromium", "chromium --version"),
     ("python3 python3-venv", "python3 -m ensurepip --version"),
     ("python3-dev", "python3-config --includes"),
 ];
