@@ -30,6 +30,7 @@ pub struct PathSums {
     pub is_on_gpu: bool,
 }
 
+#[derive(Default)]
 pub struct FunctionSums {
     pub region: usize,
     pub is_on_gpu: bool,
@@ -80,6 +81,9 @@ impl<'a> Survey<'a> {
         let system = System::new(definitions);
         if system.processes.is_empty() {
             return Err(ReadError::Unsupported("it has no threads".into()));
+        }
+        if tree.all.is_empty() {
+            return Err(ReadError::Unsupported("it has no call paths".into()));
         }
         let mut pass = Pass {
             time: open(TIME)?.ok_or_else(no_time)?,
@@ -238,23 +242,19 @@ impl<'a> Survey<'a> {
         pass: &mut Pass,
     ) -> Result<(), ReadError> {
         let mut functions = FxHashMap::default();
+        // The analysis of a trace names them, but leaves out their calls.
+        for (region, _) in
+            self.definitions.regions.iter().enumerate().filter(|it| it.1.is_throttled())
+        {
+            functions.insert(region, self.functions.len());
+            self.functions.push(FunctionSums { region, ..FunctionSums::default() });
+        }
         for (node, call) in self.definitions.call_nodes.iter().enumerate() {
-            let region = &self.definitions.regions[call.region];
-            if call.parent.is_none() || !region.is_throttled() {
+            let Some(&at) = functions.get(&call.region).filter(|_| call.parent.is_some()) else {
                 continue;
-            }
-            let at = *functions.entry(call.region).or_insert(self.functions.len());
-            if at == self.functions.len() {
-                self.functions.push(FunctionSums {
-                    region: call.region,
-                    is_on_gpu: false,
-                    paths: Vec::new(),
-                    main_path: self.tree.of_node[node],
-                    exclusive: Spread::default(),
-                    wall: Spread::default(),
-                    visits: 0.0,
-                });
-            }
+            };
+            let region = &self.definitions.regions[call.region];
+            self.functions[at].main_path = self.tree.of_node[node];
             if let Some(visits) = &mut pass.visits {
                 visits.node(node, &mut pass.row)?;
                 add(&mut self.overhead, &pass.row, costs.of(region));

@@ -4,7 +4,7 @@ use cubex::Region;
 pub use scorep_analysis::with_commas;
 
 const NAME_WIDTH: usize = 60;
-const LISTED_RUNS: usize = 6;
+const LISTED_RUNS: usize = 8;
 
 /// Three digits and a unit.
 pub fn time(seconds: f64) -> String {
@@ -142,7 +142,7 @@ mod tests {
         assert_eq!(ranks(&[[4, 4]]), "rank 4");
         assert_eq!(ranks(&[[0, 3], [7, 7]]), "ranks 0-3, 7");
         let even: Vec<_> = (0..10).map(|at| [2 * at; 2]).collect();
-        assert_eq!(ranks(&even), "ranks 0, 2, 4, 6, 8, 10 and 4 more");
+        assert_eq!(ranks(&even), "ranks 0, 2, 4, 6, 8, 10, 12, 14 and 2 more");
     }
 
     #[test]

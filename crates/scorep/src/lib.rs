@@ -9,7 +9,6 @@ mod installation;
 pub mod manuals;
 pub mod otf_profiler;
 pub mod progress;
-pub mod standstill;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

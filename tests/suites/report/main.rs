@@ -95,8 +95,14 @@ fn a_serialised_pipeline_ranks_first() {
 
 #[test]
 fn many_tiny_messages_rank_first() {
-    for finding in first_findings("ranks", "tiny-messages", "tiny_messages", "MPI_Send") {
-        assert_has(finding["summary"].as_str().unwrap(), "200,000 messages of 8 B");
+    let (project, _) = measure("ranks", "tiny-messages");
+    // The trace is large, so it is read once.
+    for path in ["results", "results/profile.cubex"] {
+        let text = project.run(&format!("scorep-report {path}"));
+        let (_, first) = text.split_once("  1. ").unwrap();
+        assert!(first.starts_with("Many tiny messages: "), "{text}");
+        assert_has(first, "200,000 messages of 8 B");
+        assert_has(first, "main > pass_to > MPI_Send");
     }
 }
 
@@ -123,12 +129,23 @@ fn an_imbalance_between_threads_ranks_first() {
 fn a_balanced_program_gets_no_alarm() {
     for program in ["ranks", "threads"] {
         let (project, said) = measure(program, "balanced");
-        assert_has(&said, "; next: scorep-");
+        assert_has(&said, "; next: scorep-report results\n");
         assert_has(&project.run("scorep-report"), "No findings");
         for report in reports(&project) {
             assert_eq!(report["findings"], json!([]));
             assert!(report["efficiencies"]["parallel"].as_f64().unwrap() > 0.9);
         }
+    }
+}
+
+#[test]
+fn a_function_that_one_rank_throttled_is_named_and_folded() {
+    for report in reports(&measure("ranks", "throttled").0) {
+        assert_eq!(report["trust"]["throttled"], json!(["bump"]));
+        let paths = report["call_paths"].as_array().unwrap().iter();
+        let mut functions =
+            paths.map(|it| &report["functions"][it["function"].as_u64().unwrap() as usize]);
+        assert!(functions.all(|it| it["name"] != "bump"));
     }
 }
 

@@ -15,6 +15,8 @@ KEEP void assemble(int ms) { usleep(1000 * ms); }
 KEEP void read_mesh(int ms) { usleep(1000 * ms); }
 KEEP void sweep(int ms) { usleep(1000 * ms); }
 
+KEEP void bump(void) { value++; }
+
 KEEP void residual(void) { MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, WORLD); }
 KEEP void pass_to(int other) { MPI_Send(&value, 1, MPI_DOUBLE, other, 0, WORLD); }
 KEEP void take_from(int other) { MPI_Recv(&value, 1, MPI_DOUBLE, other, 0, WORLD, MPI_STATUS_IGNORE); }
@@ -47,6 +49,8 @@ int main(int argc, char **argv) {
         if (rank == 0) read_mesh(800);
         MPI_Bcast(&value, 1, MPI_DOUBLE, 0, WORLD);
         relax(300);
+    } else if (!strcmp(fault, "throttled")) {
+        for (int call = 0; call < (rank ? 5 : 1000000); call++) bump();
     } else if (!strcmp(fault, "crash")) {
         relax(200);
         if (rank == 1) abort();

@@ -22,7 +22,7 @@ pub fn for_kind(kind: FindingKind, is_traced: bool) -> &'static str {
             "move that work to the GPU, or queue kernels on streams ahead of it; batch short kernels"
         }
         ThreadImbalance => {
-            "use schedule(dynamic) or nowait, and check that each thread has a core of its own"
+            "share the work more evenly, as schedule(dynamic) does, and give each thread a core"
         }
         ThreadOverhead => {
             "join neighbouring regions or tasks into larger ones, or use fewer threads"

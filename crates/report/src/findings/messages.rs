@@ -14,7 +14,7 @@ const MANY: f64 = 1000.0;
 /// A call that takes longer on average has waited for something else.
 const SHORT_CALL: f64 = 200e-6;
 
-/// The point-to-point calls that handle tiny messages, if there are many of those.
+/// The point-to-point calls that handle tiny messages, ascending, if there are many of those.
 pub fn tiny_paths(case: &Case) -> Vec<usize> {
     let survey = case.survey;
     let is_tiny = |at: &usize| {
@@ -23,7 +23,8 @@ pub fn tiny_paths(case: &Case) -> Vec<usize> {
             && it.exclusive.sum <= SHORT_CALL * it.visits
     };
     let calls = case.paths_by(|at| case.mean_in(&[PointToPoint], at));
-    let (tiny, other): (Vec<_>, Vec<_>) = calls.into_iter().partition(is_tiny);
+    let (mut tiny, other): (Vec<_>, Vec<_>) = calls.into_iter().partition(is_tiny);
+    tiny.sort_unstable();
     let rate = MANY * case.budget.working * survey.system.processes.len() as f64;
     // A wait moves no bytes of its own, so it belongs to whichever messages prevail.
     let is_many = messages(case, &tiny).0 >= rate.max(MANY).max(messages(case, &other).0);
@@ -67,7 +68,7 @@ pub fn rest(
 ) -> Result<Option<Candidate>, ReadError> {
     let mean = |at| case.mean_in(&[PointToPoint, OtherMpi], at);
     let mut paths = case.paths_by(mean);
-    paths.retain(|at| !tiny.contains(at));
+    paths.retain(|at| tiny.binary_search(at).is_err());
     let seconds = account.0.min(paths.iter().map(|&at| mean(at)).sum());
     // Where a run was cut off, the last calls took long because a partner never came.
     let is_partial = case.survey.definitions.attribute(cubex::PARTIAL_ATTRIBUTE).is_some();

@@ -7,6 +7,7 @@ use cubex::ReadError;
 use super::{Candidate, Case, Spot, largest};
 use crate::FindingKind;
 use crate::activity::Activity::{self, *};
+use crate::system::{Process, Role};
 use crate::text::{count, time};
 
 /// So many places of each kind are described, which bounds the rows that are read again.
@@ -39,10 +40,12 @@ pub fn candidates(case: &Case) -> Result<Vec<Candidate>, ReadError> {
     for path in case.paths_by(|at| own_time(case, &LOCKS, at)).into_iter().take(MOST_PLACES) {
         found.push(lock(case, path, survey.teams[path].map(|top| &teams[&top]))?);
     }
+    let tasks = teams.iter().find(|it| survey.region(*it.0).name == "TASKS").map(|it| it.1);
     let lost = |top| teams.get(&top).map_or(0.0, |team| team.barriers - team.locks);
     for top in case.paths_by(lost).into_iter().take(MOST_PLACES) {
-        found.extend(barriers(case, top, &teams[&top])?);
+        found.extend(barriers(case, top, &teams[&top], tasks)?);
     }
+    found.extend(joins(case)?);
     let is_serial = |at: usize| matches!(survey.activities[at], Computation | Io);
     let idle = |at| if is_serial(at) { survey.paths[at].workers_idle } else { 0.0 };
     for path in case.paths_by(idle).into_iter().take(MOST_PLACES) {
@@ -91,11 +94,21 @@ fn lock(case: &Case, path: usize, team: Option<&Team>) -> Result<Candidate, Read
     })
 }
 
-fn barriers(case: &Case, top: usize, team: &Team) -> Result<Option<Candidate>, ReadError> {
-    let (survey, paths) = (case.survey, || team.paths.iter().copied());
+fn barriers(
+    case: &Case,
+    top: usize,
+    team: &Team,
+    tasks: Option<&Team>,
+) -> Result<Option<Candidate>, ReadError> {
+    let survey = case.survey;
+    // Tasks run in barriers, but their time lies under a root of its own.
+    let makes_tasks = team.paths.iter().any(|&at| survey.region(at).name.contains("task"));
+    let tasks = tasks.filter(|_| makes_tasks && survey.region(top).name != "TASKS");
+    let paths = || team.paths.iter().chain(tasks.iter().flat_map(|it| &it.paths)).copied();
     let works = |at: usize| !matches!(survey.activities[at], TeamBarrier | OtherOpenMp);
     let excess = |at| if works(at) { survey.paths[at].thread_excess } else { 0.0 };
-    let wait = largest(paths(), |at| own_time(case, &[TeamBarrier, OtherOpenMp], at));
+    let wait =
+        largest(team.paths.iter().copied(), |at| own_time(case, &[TeamBarrier, OtherOpenMp], at));
     let (Some(wait), Some(uneven)) = (wait, largest(paths(), excess)) else { return Ok(None) };
     let (site, most) = case.spot(wait)?;
     let seconds = (team.barriers - team.locks) / case.budget.threads;
@@ -120,6 +133,31 @@ fn barriers(case: &Case, top: usize, team: &Team) -> Result<Option<Candidate>, R
         format!("{waiting}, and take turns being late")
     };
     Ok(Some(Candidate { kind, seconds, summary, site, cause }))
+}
+
+/// POSIX threads meet in no barrier. The time to join them shows what the slowest costs.
+fn joins(case: &Case) -> Result<Option<Candidate>, ReadError> {
+    let survey = case.survey;
+    let is_join = |at: usize| survey.region(at).name.contains("join");
+    let joining = |at| if is_join(at) { case.mean_in(&[OtherPthread], at) } else { 0.0 };
+    let Some(&path) = case.paths_by(joining).first() else { return Ok(None) };
+    let excess = |process: &Process| {
+        let created = process.threads.iter().filter(|&&at| survey.system.roles[at] == Role::Thread);
+        let work: Vec<_> = created.map(|&at| survey.spent_in(&[Computation], at)).collect();
+        let mean = work.iter().sum::<f64>() / work.len().max(1) as f64;
+        work.into_iter().fold(0.0, f64::max) - mean
+    };
+    let longer = survey.spread(&Vec::from_iter(survey.system.processes.iter().map(excess))).mean;
+    let (site, spent) = case.spot(path)?;
+    let summary = format!(
+        "{} {} in {}, where the slowest thread computes {} longer than the average",
+        case.ranks_do(&site.processes, "wait"),
+        case.duration(spent),
+        case.name(path),
+        time(longer),
+    );
+    let (kind, seconds) = (FindingKind::ThreadImbalance, longer.min(joining(path)));
+    Ok(Some(Candidate { kind, seconds, summary, site, cause: None }))
 }
 
 fn serial(case: &Case, path: usize) -> Result<Candidate, ReadError> {

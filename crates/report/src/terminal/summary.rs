@@ -90,7 +90,9 @@ fn efficiencies(out: &mut Formatter, it: &Efficiencies) -> fmt::Result {
 }
 
 fn findings(out: &mut Formatter, report: &Report) -> fmt::Result {
-    if report.findings.is_empty() {
+    if report.findings.is_empty() && report.trust.partial.is_some() {
+        return writeln!(out, "No findings in the calls that had ended.");
+    } else if report.findings.is_empty() {
         return writeln!(out, "No findings: no one cause of waiting or idleness stands out.");
     }
     writeln!(out, "Findings, by the time at stake")?;

@@ -30,7 +30,12 @@ pub struct Flat<'a>(pub &'a Report);
 impl Display for Flat<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let report = self.0;
-        let used = || report.functions.iter().filter(|it| it.visits > 0 || it.exclusive.sum > 0.0);
+        let used = || {
+            report
+                .functions
+                .iter()
+                .filter(|it| it.throttled || it.visits > 0 || it.exclusive.sum > 0.0)
+        };
         let on_cpus: Vec<_> = used().filter(|it| !is_on_gpu(it)).collect();
         flat(out, "Flat profile, summed over all threads", &on_cpus)?;
         let on_gpus: Vec<_> = used().filter(|it| is_on_gpu(it)).collect();

@@ -112,3 +112,32 @@ fn a_contended_mutex_is_found() {
     let rows = [("main", 1, &[2.0, 2.0][..]), ("main/pthread_mutex_lock", 9, &[2.0, 2.0])];
     assert_eq!(kinds(&report("mp", &rows)), [LockContention]);
 }
+
+#[test]
+fn a_slow_posix_thread_is_found_where_it_is_joined() {
+    let run = |slowest: f64| {
+        let (joining, working) = ([slowest, 0.0, 0.0], [0.0, slowest, 1.0]);
+        let rows = [
+            ("main", 1, &[0.0; 3][..]),
+            ("main/pthread_join", 2, &joining),
+            ("main/job", 1, &working),
+        ];
+        kinds(&report("mpp", &rows))
+    };
+    assert_eq!((run(9.0), run(1.0)), (vec![ThreadImbalance], vec![]));
+}
+
+#[test]
+fn a_long_task_is_blamed_for_the_barrier() {
+    let rows = [
+        ("main", 1, &[0.0, 0.0][..]),
+        ("main/!$omp parallel", 1, &[1e-6, 1e-6]),
+        ("main/!$omp parallel/!$omp create task", 2, &[1e-6, 0.0]),
+        ("main/!$omp parallel/!$omp implicit barrier", 1, &[0.0, 8.0]),
+        ("main/TASKS", 1, &[0.0, 0.0]),
+        ("main/TASKS/solve", 1, &[9.0, 1.0]),
+    ];
+    let report = report("mw", &rows);
+    assert_eq!(kinds(&report), [ThreadImbalance]);
+    assert_eq!(report.findings[0].cause.as_ref().unwrap().path, ["main", "TASKS", "solve"]);
+}

@@ -8,8 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::Parser;
 use scorep::cli::recover::{Arguments, NAME};
-use scorep::standstill::Standstill;
+
+use scorep_merge::partial::{self, Partial};
 use scorep_merge::{RecoverError, Recovery};
+
+const LISTED_PLACES: usize = 20;
 
 fn main() -> ExitCode {
     let text = match Arguments::parse() {
@@ -32,8 +35,17 @@ fn recover(directory: &Path) -> Result<String> {
     Ok(format!(
         "Recovered {files} in '{shown}'.\nPartial: {}.\n\n{}",
         partial.reason,
-        Standstill(&partial)
+        standstill(&partial)
     ))
+}
+
+fn standstill(partial: &Partial) -> String {
+    let places = scorep_report::standstill::places(partial);
+    let lines: String = places.iter().take(LISTED_PLACES).map(|it| format!("{it}\n")).collect();
+    match places.len().saturating_sub(LISTED_PLACES) {
+        0 => lines,
+        more => format!("{lines}and {more} more places, which {} lists\n", partial::FILE_NAME),
+    }
 }
 
 fn remedy(error: &RecoverError) -> &'static str {

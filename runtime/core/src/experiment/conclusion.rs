@@ -37,8 +37,7 @@ pub fn conclude(
             settings.profiling_max_callpath_depth
         ));
     }
-    let shown = shown(result);
-    let mut line = format!("results in {shown}");
+    let mut line = format!("results in {}", shown(result));
     if let Some(name) = profile.and(trace).and_then(Path::file_name) {
         line += &format!(" and {}", name.display());
     }
@@ -50,8 +49,11 @@ pub fn conclude(
     if summary.dropped_events != 0 {
         line += &format!("; {} events of signal handlers lost", summary.dropped_events);
     }
-    let command = if profile.is_some() { "scorep-score -r" } else { "otf2-print" };
-    messages::inform(format_args!("{line}; next: {command} {}", shell_words::quote(&shown)));
+    let experiment = shown(result.parent().unwrap_or(result));
+    messages::inform(format_args!(
+        "{line}; next: scorep-report {}",
+        shell_words::quote(&experiment)
+    ));
 }
 
 /// After the merge the ranks cannot agree on who speaks. So each text goes to the rank that first
