@@ -84,36 +84,76 @@ export class Bars {
     const { from, scale, inks, inkOf, pixels } = this;
     const { starts, ends, paths, isMerged } = lane;
     const { width, height: limit } = this.image;
-    const cover = new Float32Array(width * inks.length);
+    const { stretches } = lane.data;
+    const count = inks.length;
+    const cover = new Float32Array((width + 1) * count);
     const wide = [];
     for (let index = lane.at(from); index < paths.length; index++) {
-      let left = Math.max(0, (starts[index] - from) * scale);
-      let right = Math.min(width, (ends[index] - from) * scale);
+      const path = paths[index];
+      if (path === 0) continue;
+      let left = (starts[index] - from) * scale;
+      let right = (ends[index] - from) * scale;
       if (left >= width) break;
-      if (paths[index] === 0) continue;
+      if (left >= 0 && right < (left | 0) + 1) {
+        cover[(left | 0) * count + inkOf[path]] += stretches[2 * index] * scale;
+        continue;
+      }
+      left = Math.max(0, left);
+      right = Math.min(width, right);
       if (right - left >= 3 && !isMerged[index]) {
         // Beside a gap, a partly covered column would look like a notch.
         if (!paths[index - 1]) left = Math.round(left);
         if (!paths[index + 1]) right = Math.round(right);
-        wide.push([paths[index], left, right]);
+        wide.push([path, left, right]);
       }
       const share = isMerged[index] ? lane.share(index) : 1;
-      for (let x = Math.floor(left); x < right; x++) {
-        const overlap = Math.min(right, x + 1) - Math.max(left, x);
-        cover[x * inks.length + inkOf[paths[index]]] += overlap * share;
+      for (let x = left | 0; x < right; x++) {
+        cover[x * count + inkOf[path]] += (Math.min(right, x + 1) - Math.max(left, x)) * share;
       }
     }
     for (let x = 0; x < width; x++) {
       let sum = 0;
-      let y = top + height - 1;
-      for (let ink = 0; ink < inks.length; ink++) {
-        sum += cover[x * inks.length + ink];
-        for (const end = top + height - Math.round(sum * height); y >= end; y--) {
-          if (y >= 0 && y < limit) pixels[y * width + x] = inks[ink];
-        }
+      let y = Math.min(limit, top + height) - 1;
+      for (let ink = 0; ink < count; ink++) {
+        if (cover[x * count + ink] === 0) continue;
+        sum += cover[x * count + ink];
+        const end = Math.max(0, top + height - ((sum * height + 0.5) | 0));
+        for (const colour = inks[ink]; y >= end; y--) pixels[y * width + x] = colour;
       }
     }
     for (const [path, left, right] of wide) this.box(path, left, right, top, height);
+  }
+
+  /**
+   * Intervals, and the density of those that the page has no room for.
+   * @param {IntervalData["kept"]} intervals
+   * @param {number[]} rest
+   * @param {string} colour As `#rrggbb`.
+   * @param {number} top
+   * @param {number} height
+   */
+  strip(intervals, rest, colour, top, height) {
+    const { from, scale, pixels } = this;
+    const { width, height: limit } = this.image;
+    const cover = new Float32Array(width);
+    /** @param {number} start @param {number} length @param {number} share */
+    const add = (start, length, share) => {
+      const left = Math.max(0, Math.min(width, (start - from) * scale));
+      const right = Math.min(width, (start + length - from) * scale);
+      for (let x = left | 0; x < right; x++) {
+        cover[x] += (Math.min(right, x + 1) - Math.max(left, x)) * share;
+      }
+    };
+    for (const interval of intervals) add(interval[0], interval[1], 1);
+    const bin = this.trace.data.length / rest.length;
+    for (let index = 0; index < rest.length; index++) add(index * bin, bin, rest[index] / 100);
+    const rgb = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+    const levels = [0, 1, 2, 3, 4, 5].map((level) => pixel(rgb, level * 51));
+    for (let y = Math.max(0, top); y < Math.min(limit, top + height); y++) {
+      for (let x = 0; x < width; x++) {
+        pixels[y * width + x] = levels[Math.min(5, (cover[x] * 5 + 0.8) | 0)];
+      }
+    }
   }
 
   /** The whole call stack, outermost first. @param {Lane} lane @param {number} top @param {number} rowHeight @param {number} rows */

@@ -101,6 +101,14 @@ export class Chart {
       const [lane, y] = [trace.lanes[index], this.y(index)];
       this.drawName(context, colours, index);
       bars.innermost(lane, y + strip + 1, this.laneHeight - 2 * strip - 3);
+      const { waits, critical } = trace.data;
+      if (this.shows.waits) {
+        const below = y + this.laneHeight - strip - 2;
+        bars.strip(trace.waits[index], waits.rest[index] ?? [], colours.wait, below, strip);
+      }
+      if (this.shows.critical) {
+        bars.strip(trace.critical[index], critical.rest[index] ?? [], colours.text, y + 1, strip);
+      }
       const rows = Math.min(lane.depth, MOST_STACK_ROWS);
       if (lane.isOpen) bars.stack(lane, y + this.laneHeight, STACK_ROW, rows);
     }
@@ -117,16 +125,6 @@ export class Chart {
         GUTTER + x + 4,
         y + 1,
       );
-    }
-    for (const lane of visible) {
-      const { waits, critical } = trace.data;
-      context.fillStyle = colours.wait;
-      const below = this.y(lane) + this.laneHeight - strip - 2;
-      if (this.shows.waits) this.drawStrip(context, trace.waits[lane], waits.rest[lane], below);
-      context.fillStyle = colours.text;
-      if (this.shows.critical) {
-        this.drawStrip(context, trace.critical[lane], critical.rest[lane], this.y(lane) + 1);
-      }
     }
     [context.strokeStyle, context.fillStyle] = [colours.text, colours.text];
     if (this.shows.critical) this.drawCriticalJumps(context);
@@ -150,39 +148,6 @@ export class Chart {
     const label = processLabel(processes[process]);
     context.fillStyle = colours.text;
     context.fillText(fitted(context, /^\d/.test(label) ? `Rank ${label}` : label, 62), 20, middle);
-  }
-
-  /**
-   * Intervals, and the density of those that the page has no room for.
-   * @param {CanvasRenderingContext2D} context
-   * @param {IntervalData["kept"]} intervals
-   * @param {number[] | undefined} rest
-   * @param {number} y
-   */
-  drawStrip(context, intervals, rest, y) {
-    const cover = new Float32Array(this.width);
-    /** @param {number} start @param {number} length @param {number} share */
-    const add = (start, length, share) => {
-      const left = Math.max(GUTTER, this.x(start));
-      const right = Math.min(this.width, this.x(start + length));
-      for (let x = Math.floor(left); x < right; x++) {
-        cover[x] += (Math.min(right, x + 1) - Math.max(left, x)) * share;
-      }
-    };
-    for (const interval of intervals) add(interval[0], interval[1], 1);
-    const bin = this.trace.data.length / (rest?.length ?? 1);
-    rest?.forEach((percentage, index) => {
-      add(index * bin, bin, percentage / 100);
-    });
-    let [start, level] = [GUTTER, 0];
-    for (let x = GUTTER; x <= this.width; x++) {
-      const next = Math.min(5, Math.round((cover[x] ?? 0) * 5 + 0.3));
-      if (next === level) continue;
-      context.globalAlpha = level / 5;
-      if (level > 0) context.fillRect(start, y, x - start, this.strip);
-      [start, level] = [x, next];
-    }
-    context.globalAlpha = 1;
   }
 
   /** @param {CanvasRenderingContext2D} context */
