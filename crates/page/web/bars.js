@@ -1,5 +1,6 @@
 // Paints the calls of the timeline into pixels, which is far quicker than a rectangle for each.
 
+import { firstIndex } from "./lanes.js";
 import { KINDS, shade } from "./paint.js";
 
 /** @import { Lane, Trace } from "./lanes.js" */
@@ -144,15 +145,21 @@ export class Bars {
         cover[x] += (Math.min(right, x + 1) - Math.max(left, x)) * share;
       }
     };
-    for (const interval of intervals) add(interval[0], interval[1], 1);
+    const to = from + width / scale;
+    const first = firstIndex(intervals.length, (at) => intervals[at][0] + intervals[at][1] > from);
+    for (let at = first; at < intervals.length && intervals[at][0] < to; at++) {
+      add(intervals[at][0], intervals[at][1], 1);
+    }
     const bin = this.trace.data.length / rest.length;
-    for (let index = 0; index < rest.length; index++) add(index * bin, bin, rest[index] / 100);
+    for (let at = Math.floor(from / bin); at < rest.length && at * bin < to; at++) {
+      if (rest[at] > 0) add(at * bin, bin, rest[at] / 100);
+    }
     const rgb = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
     const levels = [0, 1, 2, 3, 4, 5].map((level) => pixel(rgb, level * 51));
+    const row = new Uint32Array(width);
+    for (let x = 0; x < width; x++) row[x] = levels[Math.min(5, (cover[x] * 5 + 0.8) | 0)];
     for (let y = Math.max(0, top); y < Math.min(limit, top + height); y++) {
-      for (let x = 0; x < width; x++) {
-        pixels[y * width + x] = levels[Math.min(5, (cover[x] * 5 + 0.8) | 0)];
-      }
+      pixels.set(row, y * width);
     }
   }
 
