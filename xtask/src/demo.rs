@@ -20,13 +20,14 @@ pub fn run() -> Result<()> {
     }
     compile.arg("-O2").arg(checkout::root().join("tests/examples/heat.c")).args(["-o", "heat"]);
     run.env("SCOREP_EXPERIMENT_DIRECTORY", "scorep-heat");
-    let mut score = installation.command("scorep-score");
-    score.args(["-r", "-s", "totaltime", "scorep-heat/profile.cubex"]);
+    run.env("SCOREP_ENABLE_TRACING", "true");
+    let mut report = installation.command("scorep-report");
+    report.args(["--html", "heat.html"]);
 
-    for mut step in [compile, run, score] {
+    for mut step in [compile, run, report] {
         process::announce(step.current_dir(&directory))?;
     }
-    println!("\nThe results are in {}.", directory.join("scorep-heat").display());
-    println!("To measure your own program: cargo xtask install --prefix DIR");
+    println!("\nTo measure your own program: cargo xtask install --prefix DIR");
+    println!("The same run in a browser: {}", directory.join("heat.html").display());
     Ok(())
 }
