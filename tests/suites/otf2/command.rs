@@ -93,3 +93,13 @@ fn wrong_files_and_locations_are_explained() {
     fs::remove_file(trace.paths.events(LOCATIONS[0])).unwrap();
     assert!(failure(&[], trace.anchor()).1.contains("0.evt'\n  cause: No such file"));
 }
+
+#[test]
+fn events_of_a_measurement_are_not_shown_under_untranslated_names() {
+    let trace = Trace::of(&[]);
+    let mut anchor = otf2::Archive::open(trace.anchor()).unwrap().anchor().clone();
+    anchor.creator = "Score-P 9.0".into();
+    anchor.write(fs::File::create(trace.anchor()).unwrap()).unwrap();
+    fs::remove_file(trace.paths.local_definitions(LOCATIONS[0])).unwrap();
+    assert!(failure(&[], trace.anchor()).1.contains("0.def'\n  cause: No such file"));
+}

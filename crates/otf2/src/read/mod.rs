@@ -85,12 +85,14 @@ impl Archive {
         Ok(())
     }
 
-    /// A location's mapping tables and clock offsets. Without a file it has none.
+    /// A location's mapping tables and clock offsets. OTF2 lets it go without that file, but
+    /// Score-P's events need it: their ids would name other functions and communicators.
     pub fn local_definitions(&self, location: LocationRef) -> Result<LocalDefinitions, Error> {
         let mut local = LocalDefinitions::default();
         let path = self.paths.local_definitions(location);
         match self.each_record(&path, |number, content| local.add(number, content)) {
             Ok(_) => Ok(local),
+            Err(error) if self.anchor.creator.starts_with("Score-P") => Err(error),
             Err(error) => match error.problem() {
                 Problem::Io(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(local),
                 _ => Err(error),

@@ -96,10 +96,7 @@ pub(crate) fn scan<'a>(
         device_synced: 0,
         result: Scanned::default(),
     };
-    if lacks_translation(job.archive, location) {
-        let lost = u64::from(location.events > 0);
-        scanner.ports.posts.tally.add(index, Metric::CutLocations, PathId::ROOT, lost);
-    } else if let Err(error) = scanner.read(job.archive, advance) {
+    if let Err(error) = scanner.read(job.archive, advance) {
         let is_absent =
             matches!(error.problem(), Problem::Io(it) if it.kind() == io::ErrorKind::NotFound);
         if is_absent || matches!(error.problem(), Problem::Cut { .. }) {
@@ -111,13 +108,6 @@ pub(crate) fn scan<'a>(
     }
     advance(scanner.result.events % STRIDE);
     scanner.finish()
-}
-
-/// OTF2 lets a location go without definitions of its own, but Score-P's events need them: their
-/// ids would name other functions and communicators.
-fn lacks_translation(archive: &otf2::Archive, location: &Location) -> bool {
-    archive.anchor().creator.starts_with("Score-P")
-        && matches!(archive.paths().local_definitions(location.id).try_exists(), Ok(false))
 }
 
 impl Scanner<'_, '_> {
