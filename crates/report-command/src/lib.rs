@@ -40,6 +40,12 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
+#[command(group(
+    clap::ArgGroup::new("table")
+        .args(["flat", "tree", "mpi"])
+        .multiple(true)
+        .conflicts_with_all(["json", "diff", "scaling"])
+))]
 pub struct Terminal {
     /// Print every function's time and calls, as gprof does
     #[arg(long)]
@@ -51,7 +57,7 @@ pub struct Terminal {
     #[arg(long)]
     pub mpi: bool,
     /// Print everything as JSON
-    #[arg(long, conflicts_with_all = ["flat", "tree", "mpi"])]
+    #[arg(long)]
     pub json: bool,
 }
 
