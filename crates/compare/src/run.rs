@@ -147,22 +147,18 @@ impl Ranks {
     fn new(definitions: &Definitions) -> Self {
         let groups = &definitions.location_groups;
         let (mut numbers, mut indices) = (Vec::new(), Vec::new());
-        let mut by_name = std::collections::HashMap::new();
         for group in groups {
             if matches!(group.kind.as_str(), "process" | "") {
-                by_name.insert(group.name.as_str(), numbers.len());
                 numbers.push(group.rank);
             }
             indices.push(numbers.len().saturating_sub(1));
         }
-        for (group, index) in groups.iter().zip(&mut indices) {
-            let creator = group.attribute("Creating location group").and_then(|it| by_name.get(it));
-            *index = creator.copied().unwrap_or(*index);
-        }
         if numbers.is_empty() {
             numbers.push(0);
         }
-        Self { numbers, owners: definitions.locations.iter().map(|it| indices[it.group]).collect() }
+        let processes = definitions.process_groups();
+        let owners = definitions.locations.iter().map(|it| indices[processes[it.group]]).collect();
+        Self { numbers, owners }
     }
 
     /// By rank: the most that one of its locations has.

@@ -3,6 +3,8 @@
 //! Everything is a flat list, and one item refers to another by its index. In each tree a parent
 //! comes before its children, and siblings keep the order of the list.
 
+use std::collections::HashMap;
+
 use crate::metric::{Metric, MetricKind};
 use crate::tree::Tree;
 
@@ -12,6 +14,9 @@ pub const THROTTLED_ATTRIBUTE: &str = "scorep-rs::throttled";
 
 /// The key of the attribute that marks the profile of a run without a normal end. Its value says why.
 pub const PARTIAL_ATTRIBUTE: &str = "scorep-rs::partial";
+
+/// On an accelerator's location group, the name of the process that drives it.
+pub const CREATOR_ATTRIBUTE: &str = "Creating location group";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definitions {
@@ -39,6 +44,16 @@ impl Definitions {
     }
 
     /// The index of the metric with this unique name.
+    /// By location group: the group of its process. That is itself, but for an accelerator's.
+    pub fn process_groups(&self) -> Vec<usize> {
+        let groups = || self.location_groups.iter().zip(0..);
+        let by_name: HashMap<_, _> =
+            groups().map(|(group, at)| (group.name.as_str(), at)).collect();
+        let creator =
+            |group: &LocationGroup| by_name.get(group.attribute(CREATOR_ATTRIBUTE)?).copied();
+        groups().map(|(group, at)| creator(group).unwrap_or(at)).collect()
+    }
+
     pub fn find_metric(&self, unique_name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.unique_name == unique_name)
     }

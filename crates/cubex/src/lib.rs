@@ -13,9 +13,9 @@ mod tree;
 mod write;
 
 pub use definitions::{
-    Attribute, CallNode, Coordinate, Definitions, Dimension, Location, LocationGroup,
-    PARTIAL_ATTRIBUTE, Parameter, ParameterValue, Region, SystemNode, THROTTLED_ATTRIBUTE,
-    Topology,
+    Attribute, CREATOR_ATTRIBUTE, CallNode, Coordinate, Definitions, Dimension, Location,
+    LocationGroup, PARTIAL_ATTRIBUTE, Parameter, ParameterValue, Region, SystemNode,
+    THROTTLED_ATTRIBUTE, Topology,
 };
 pub use metric::{Metric, MetricKind, Value, ValueType};
 pub use read::{Profile, ReadError, Rows};

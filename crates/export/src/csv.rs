@@ -1,6 +1,5 @@
 //! A table after RFC 4180, with a row for each call path and thread that has a value.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -64,11 +63,10 @@ pub fn write(profile: &Profile, out: &mut dyn Write) -> Result<(), Error> {
 /// By location: its three cells. A GPU stream has the rank that uses it.
 fn places(definitions: &Definitions) -> Vec<String> {
     let groups = &definitions.location_groups;
-    let ranks: HashMap<_, _> = groups.iter().map(|it| (it.name.as_str(), it.rank)).collect();
+    let processes = definitions.process_groups();
     let place = |location: &cubex::Location| {
-        let group = &groups[location.group];
-        let creator = group.attribute("Creating location group").and_then(|it| ranks.get(it));
-        format!("{},{},{}", creator.unwrap_or(&group.rank), cell(&group.name), cell(&location.name))
+        let (group, rank) = (&groups[location.group], groups[processes[location.group]].rank);
+        format!("{rank},{},{}", cell(&group.name), cell(&location.name))
     };
     definitions.locations.iter().map(place).collect()
 }

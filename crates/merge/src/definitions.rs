@@ -97,7 +97,7 @@ fn add_system_tree(definitions: &mut Definitions, machine: &str, processes: &[Pr
                 last_rank += 1;
                 (group.name, group.rank) = (vocabulary::context_name(context), last_rank);
                 (group.kind, kind) = ("accelerator".into(), "accelerator stream");
-                group.attributes.push(Attribute::new("Creating location group", name.clone()));
+                group.attributes.push(Attribute::new(cubex::CREATOR_ATTRIBUTE, name.clone()));
             }
             definitions.locations.extend((0..).zip(locations).map(|(rank, location)| Location {
                 group: definitions.location_groups.len(),

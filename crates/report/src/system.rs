@@ -1,7 +1,6 @@
 //! The processes of a run, and what each location is to them.
 
 use cubex::{Definitions, Location, LocationGroup};
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -59,12 +58,8 @@ impl System {
             }
             roles.push(role);
         }
-        let by_name: FxHashMap<_, _> =
-            groups.iter().zip(&of_group).map(|(group, at)| (group.name.as_str(), *at)).collect();
-        let owner = |location: &Location| {
-            let creator = groups[location.group].attribute("Creating location group");
-            of_group[location.group].or_else(|| *by_name.get(creator?)?)
-        };
+        let drivers = definitions.process_groups();
+        let owner = |it: &Location| of_group[it.group].or(of_group[drivers[it.group]]);
         Self { processes, roles, owners: definitions.locations.iter().map(owner).collect() }
     }
 

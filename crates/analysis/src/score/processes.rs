@@ -1,11 +1,6 @@
 //! Which process buffers the events of which location.
 
-use std::collections::HashMap;
-
 use cubex::Definitions;
-
-/// On an accelerator's location group, the name of the process that drives it.
-const CREATOR_ATTRIBUTE: &str = "Creating location group";
 
 /// Processes are numbered as location groups are. An accelerator's number stays unused.
 pub struct Processes {
@@ -15,14 +10,8 @@ pub struct Processes {
 
 impl Processes {
     pub fn new(definitions: &Definitions) -> Self {
-        let groups = &definitions.location_groups;
-        let by_name: HashMap<&str, usize> =
-            groups.iter().enumerate().map(|(index, group)| (group.name.as_str(), index)).collect();
-        let process_of = |group: usize| {
-            let creator = groups[group].attribute(CREATOR_ATTRIBUTE);
-            creator.and_then(|name| by_name.get(name).copied()).unwrap_or(group)
-        };
-        let by_location = definitions.locations.iter().map(|it| process_of(it.group)).collect();
+        let groups = definitions.process_groups();
+        let by_location = definitions.locations.iter().map(|it| groups[it.group]).collect();
         Self { count: groups.len(), by_location }
     }
 

@@ -157,7 +157,7 @@ fn add_system(catalogue: &Catalogue, definitions: &mut Definitions) {
             }
             .into(),
             attributes: Vec::from_iter(
-                creator.map(|it| Attribute::new("Creating location group", it)),
+                creator.map(|it| Attribute::new(cubex::CREATOR_ATTRIBUTE, it)),
             ),
         });
     }
