@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use scorep_report::text::{plain, short_name, time};
+
 use crate::{CallPath, Change, Diff, Law, Run, Scaling, names_along};
 
 const MOST_ROWS: usize = 15;
@@ -9,7 +11,6 @@ const MOST_ROWS: usize = 15;
 const SMALLEST_SHARE: f64 = 0.001;
 const MOST_FOLDED_NAMES: usize = 3;
 /// In characters.
-const NAME_WIDTH: usize = 40;
 const PATH_WIDTH: usize = 56;
 
 impl Display for Diff {
@@ -157,7 +158,8 @@ fn notes<'a>(runs: impl IntoIterator<Item = &'a Run>, folded: &[String]) -> Vec<
     };
     let mut notes: Vec<_> = runs.into_iter().filter_map(partial).collect();
     if !folded.is_empty() {
-        let names: Vec<_> = folded.iter().take(MOST_FOLDED_NAMES).map(|it| short(it)).collect();
+        let names: Vec<_> =
+            folded.iter().take(MOST_FOLDED_NAMES).map(|it| short_name(it)).collect();
         let more = match folded.len() - names.len() {
             0 => String::new(),
             more => format!(" and {more} more"),
@@ -175,26 +177,20 @@ fn size(run: &Run) -> String {
     if run.cores > run.ranks { format!("{ranks}, {} threads", run.cores) } else { ranks }
 }
 
-/// Three digits and a unit.
-fn time(seconds: f64) -> String {
-    let (amount, unit) = match seconds.abs() {
-        0.0 => return "0".into(),
-        ..0.001 => (seconds * 1e6, "us"),
-        ..1.0 => (seconds * 1e3, "ms"),
-        _ => (seconds, "s"),
-    };
-    let decimals = [100.0, 10.0].iter().filter(|&&bound| amount.abs() < bound).count();
-    format!("{amount:.decimals$} {unit}")
-}
-
 fn signed_time(seconds: f64) -> String {
-    format!("{}{}", if seconds > 0.0 { "+" } else { "" }, time(seconds))
+    let sign = match seconds {
+        0.0 => "",
+        ..0.0 => "-",
+        _ => "+",
+    };
+    format!("{sign}{}", time(seconds.abs()))
 }
 
 /// As many of the path's last names as fit, and its place in the source.
 fn place(paths: &[CallPath], path: usize) -> String {
     let names = names_along(paths, path);
-    let mut callers = names[usize::from(names.len() > 1)..].iter().rev().map(|name| short(name));
+    let mut callers =
+        names[usize::from(names.len() > 1)..].iter().rev().map(|name| short_name(name));
     let mut text = callers.next().unwrap_or_default();
     for caller in callers {
         if caller.chars().count() + text.chars().count() > PATH_WIDTH {
@@ -210,17 +206,4 @@ fn place(paths: &[CallPath], path: usize) -> String {
         }
         _ => text,
     }
-}
-
-fn short(name: &str) -> String {
-    let name = plain(name);
-    match name.char_indices().nth(NAME_WIDTH) {
-        Some((end, _)) => format!("{}...", &name[..end]),
-        None => name,
-    }
-}
-
-/// A name must not steer the terminal.
-fn plain(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -212,7 +212,7 @@ fn a_crashed_or_empty_run_never_passes_the_gate() {
 #[test]
 fn names_cannot_steer_the_terminal() {
     let text = diff(&[("p", &[1.0])], &[("p", &[1.0]), ("p/a\u{9b}2J\nb", &[1.0])]).to_string();
-    assert!(text.contains("a\u{fffd}2J\u{fffd}b"), "{text}");
+    assert!(text.contains(r"a\u{9b}2J\nb"), "{text}");
 }
 
 #[test]
