@@ -21,10 +21,10 @@ pub fn run() -> Result<()> {
     compile.arg("-O2").arg(checkout::root().join("tests/examples/heat.c")).args(["-o", "heat"]);
     run.env("SCOREP_EXPERIMENT_DIRECTORY", "scorep-heat");
     run.env("SCOREP_ENABLE_TRACING", "true");
-    let mut report = installation.command("scorep-report");
-    report.args(["--html", "heat.html"]);
+    let [mut page, report] = ["scorep-report"; 2].map(|name| installation.command(name));
+    page.args(["--html", "heat.html"]);
 
-    for mut step in [compile, run, report] {
+    for mut step in [compile, run, page, report] {
         process::announce(step.current_dir(&directory))?;
     }
     println!("\nTo measure your own program: cargo xtask install --prefix DIR");
