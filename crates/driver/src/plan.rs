@@ -67,7 +67,7 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     if arguments.has_source && !arguments.has_debug_level {
         before.extend(compiler.family.line_table_flags().iter().map(OsString::from));
     }
-    let headers = if arguments.has_source { user_api_flags(options, prefix) } else { Vec::new() };
+    let headers = if arguments.may_include { user_api_flags(options, prefix) } else { Vec::new() };
     let carrier = Carrier::choose(&compiler, &arguments);
     if let Some(row) = choose_probes(options, &name, &compiler, &arguments)? {
         plan.findings.push(format!("probes: {:?}", row.method));
@@ -124,7 +124,7 @@ fn uninstrumented(
     prefix: &Path,
 ) -> Plan {
     let mut plan = Plan::unchanged(command.clone(), "nothing to instrument");
-    if arguments.stage == Stage::Preprocess && arguments.has_source {
+    if arguments.stage == Stage::Preprocess && arguments.has_source && arguments.may_include {
         plan.findings = vec![format!("last step: {:?}", arguments.stage)];
         plan.added = user_api_flags(options, prefix);
         let words = compiler::split(command).1.len();

@@ -26,8 +26,10 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Input {
     Source,
+    Preprocessed,
     /// A unit of a C++ module.
     Module,
+    PreprocessedModule,
     /// To be precompiled, which needs the flags of the sources that will use it.
     Header,
     Assembler,
@@ -39,6 +41,8 @@ pub(crate) struct Arguments {
     pub stage: Stage,
     /// Whether any input is one that probe flags apply to.
     pub has_source: bool,
+    /// Whether one of those is yet to be preprocessed. If none is, Clang warns of `-I`.
+    pub may_include: bool,
     /// Whether one of those is a header.
     pub has_header: bool,
     /// Whether there is any file or library to work on.
@@ -117,8 +121,10 @@ impl Parser {
         match self.language.or_else(|| look_up(table::SUFFIXES, suffix)) {
             Some(kind) => {
                 self.found.has_source |= kind != Input::Assembler;
+                self.found.may_include |=
+                    matches!(kind, Input::Source | Input::Module | Input::Header);
                 self.found.has_header |= kind == Input::Header;
-                self.found.modules |= kind == Input::Module;
+                self.found.modules |= matches!(kind, Input::Module | Input::PreprocessedModule);
                 self.makes_object |= kind != Input::Header;
             }
             None => self.found.linker_files.push(word.into()),

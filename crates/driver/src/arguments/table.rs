@@ -132,10 +132,11 @@ pub(super) const LINKER: &[Flag] = &[
 /// The values of `-x`.
 #[rustfmt::skip]
 pub(super) const LANGUAGES: &[(&[&str], Input)] = &[
-    (&["c", "cpp-output", "c++", "c++-cpp-output", "cu", "cuda", "hip", "ir"], Input::Source),
-    (&["objective-c", "objective-c-cpp-output", "objective-c++", "objective-c++-cpp-output"], Input::Source),
+    (&["c", "c++", "cu", "cuda", "hip", "objective-c", "objective-c++"], Input::Source),
+    (&["cpp-output", "c++-cpp-output", "objective-c-cpp-output", "objective-c++-cpp-output", "ir"], Input::Preprocessed),
     (&["f77", "f77-cpp-input", "f95", "f95-cpp-input", "ada", "d", "go"], Input::Source),
-    (&["c++-module", "pcm"], Input::Module),
+    (&["c++-module"], Input::Module),
+    (&["pcm"], Input::PreprocessedModule),
     (&["c-header", "c++-header", "c++-system-header", "c++-user-header", "objective-c-header", "objective-c++-header"], Input::Header),
     (&["assembler", "assembler-with-cpp"], Input::Assembler),
 ];
@@ -143,9 +144,11 @@ pub(super) const LANGUAGES: &[(&[&str], Input)] = &[
 /// A file with any other suffix goes to the linker.
 #[rustfmt::skip]
 pub(super) const SUFFIXES: &[(&[&str], Input)] = &[
-    (&["c", "i", "I", "m", "mi", "mm", "M", "mii"], Input::Source),
-    (&["C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "ii", "II"], Input::Source),
-    (&["cppm", "ccm", "cxxm", "c++m", "iim", "pcm"], Input::Module),
+    (&["c", "I", "m", "mm", "M"], Input::Source),
+    (&["C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "II"], Input::Source),
+    (&["i", "ii", "mi", "mii"], Input::Preprocessed),
+    (&["cppm", "ccm", "cxxm", "c++m"], Input::Module),
+    (&["iim", "pcm"], Input::PreprocessedModule),
     (&["f", "F", "for", "For", "FOR", "ftn", "Ftn", "FTN", "fpp", "FPP"], Input::Source),
     (&["f90", "F90", "f95", "F95", "f03", "F03", "f08", "F08"], Input::Source),
     (CUDA_SUFFIXES, Input::Source),
