@@ -64,10 +64,12 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
     if dropped_events != 0 {
         trace::note_lost_events();
     }
+    // Listed first: a thread that starts once tracing has ended would be in the profile alone.
+    let all = location::all();
     let trace = trace::finish(|| {
         let mut tracers = Vec::new();
         // The main thread goes last, since its end is the program's.
-        for location in location::all().into_iter().rev() {
+        for location in all.into_iter().rev() {
             let mut recorder = location.lock();
             let is_own = own.is_some_and(|own| std::ptr::eq(own, location));
             locations.push(recorder.take_location(is_own));
