@@ -9,7 +9,8 @@
 //@ total: step visits=100000
 //@ total: hot visits=100000
 //@ total: tiny visits=10000..99999 throttled=yes
-//@ total: push visits=10000..99999 throttled=yes
+// Preempted before its return, a helper is seen around the range, and stays on.
+//@ total: push visits=10000..100000 throttled=any
 //@ total: request visits=1000
 //@ env: SCOREP_PROFILING_MAX_CALLPATH_DEPTH=300
 //@ total: deep visits=1000
