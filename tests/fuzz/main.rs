@@ -2,6 +2,7 @@
 //! panic, hang or run out of memory. They write their files into the working directory.
 
 #![no_main]
+#![forbid(unsafe_code)]
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

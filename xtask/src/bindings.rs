@@ -8,8 +8,6 @@ use walkdir::WalkDir;
 use crate::install::Installation;
 use crate::{conda, python};
 
-const PYTHON_PACKAGES: &[&str] = &["scorep==4.5.1", "mpi4py==4.1.2", "setuptools==84.2.1"];
-
 /// A folder for `PYTHONPATH`, with the binding built against `installation`. It is built again
 /// when our headers change.
 pub fn python_packages(installation: &Installation) -> Result<PathBuf> {
@@ -23,7 +21,8 @@ pub fn python_packages(installation: &Installation) -> Result<PathBuf> {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let commands = [installation.prefix.join("bin")];
     let path = std::env::join_paths(commands.into_iter().chain(std::env::split_paths(&inherited)))?;
-    python::folder("python-binding", PYTHON_PACKAGES, &headers, |pip| {
+    let packages = python::pinned(include_str!("../../tests/suites/bindings/requirements.txt"));
+    python::folder("python-binding", &packages, &headers, |pip| {
         // pip would keep the wheel of an earlier build.
         pip.arg("--no-cache-dir").env("PATH", path);
     })

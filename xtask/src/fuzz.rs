@@ -62,7 +62,8 @@ pub fn run(options: &Options) -> Result<()> {
 fn build() -> Result<PathBuf> {
     let directory = checkout::target().join("fuzz-build");
     let mut cargo = checkout::cargo();
-    cargo.args(["build", "--package=scorep-fuzz", "--features=engine", "--target", HOST]);
+    cargo.args(["build", "--package=scorep-fuzz", "--target", HOST]);
+    cargo.arg("--features=engine,libfuzzer-sys/link_libfuzzer");
     process::announce(cargo.arg("--target-dir").arg(&directory).env("RUSTFLAGS", RUSTFLAGS))?;
     Ok(directory.join(HOST).join("debug/fuzz"))
 }

@@ -3,10 +3,9 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 
 use crate::{checkout, process};
 
@@ -47,8 +46,9 @@ impl Installation {
         let _lock = checkout::lock("install")?;
         let installation = Self { prefix: std::path::absolute(prefix)? };
         let bin = installation.prefix.join("bin");
-        for built in build_commands(profile)? {
-            copy_if_changed(&built, &bin.join(built.file_name().context("cargo named no file")?))?;
+        let build = ["build", "--package", "scorep", "--bins", "--profile", profile.name()];
+        for command in checkout::executables(checkout::cargo().args(build))? {
+            copy_if_changed(&command.path, &bin.join(command.name))?;
         }
         process::read(
             installation.command("scorep").arg("--install-runtime").arg(&installation.prefix),
@@ -107,26 +107,6 @@ impl Installation {
     pub fn command(&self, command: &str) -> Command {
         process::isolated(self.path(command))
     }
-}
-
-/// Returns the executables of the package `scorep`.
-fn build_commands(profile: Profile) -> Result<Vec<PathBuf>> {
-    #[derive(Deserialize)]
-    struct Message {
-        executable: Option<PathBuf>,
-    }
-
-    let messages = process::read(
-        checkout::cargo()
-            .args(["build", "--package", "scorep", "--bins", "--profile", profile.name()])
-            .arg("--message-format=json-render-diagnostics")
-            .stderr(Stdio::inherit()),
-    )?;
-    let mut commands = Vec::new();
-    for message in serde_json::Deserializer::from_str(&messages).into_iter::<Message>() {
-        commands.extend(message.context("cannot understand cargo's output")?.executable);
-    }
-    Ok(commands)
 }
 
 /// Replaces the copy in one step, since somebody may be running it.

@@ -15,4 +15,3 @@ pub mod install;
 pub mod mpi;
 pub mod process;
 pub mod python;
-pub mod reframe;

@@ -17,10 +17,13 @@ pub const LAUNCH_ANYWHERE: [(&str, &str); 6] = [
     ("OMPI_MCA_mpi_yield_when_idle", "1"),
 ];
 
-pub const NO_MICROMAMBA: &str = "the tests of the standard MPI ABI need MPICH 5 from conda-forge\n  \
-    cause: there is no micromamba to install it with\n  \
-    help: put micromamba on the PATH; it is a single program, see \
-    https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html";
+/// Why [`mpich_5`] gave nothing.
+pub fn no_mpich_5() -> String {
+    format!(
+        "the tests of the standard MPI ABI need MPICH 5 from conda-forge\n{}",
+        conda::NO_MICROMAMBA
+    )
+}
 
 /// The prefix of MPICH 5, which has the standard ABI. Installs it under `target/` if need be, and
 /// gives `None` if that takes a `micromamba` that is not there.

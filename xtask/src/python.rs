@@ -21,8 +21,7 @@ pub fn interpreter() -> Result<PathBuf> {
         return Ok(python);
     }
 
-    let packages: Vec<_> = wanted.lines().filter(|line| !line.starts_with('#')).collect();
-    eprintln!("installing into {}: {}", venv.display(), packages.join(" "));
+    eprintln!("installing into {}: {}", venv.display(), pinned(&wanted).join(" "));
     process::run(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&venv))?;
     process::run(
         Command::new(&python)
@@ -36,7 +35,19 @@ pub fn interpreter() -> Result<PathBuf> {
 
 /// A folder for `PYTHONPATH` with Perfetto's protobuf definitions, which judge `--perfetto`.
 pub fn perfetto() -> Result<PathBuf> {
-    folder("perfetto", &["perfetto==0.59.1", "protobuf==7.37.1"], "", |_| {})
+    let packages = pinned(include_str!("../../tests/suites/exports/requirements.txt"));
+    folder("perfetto", &packages, "", |_| {})
+}
+
+/// A folder for `PYTHONPATH` with ReFrame, which runs the site checks. It also holds `bin/reframe`.
+pub fn reframe() -> Result<PathBuf> {
+    let packages = pinned(include_str!("../../tests/suites/site_checks/requirements.txt"));
+    folder("reframe", &packages, "", |_| {})
+}
+
+/// The packages in the text of a requirements file.
+pub(crate) fn pinned(requirements: &str) -> Vec<&str> {
+    requirements.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect()
 }
 
 /// The folder `target/NAME`, with `packages` but not their dependencies. They are installed, by a

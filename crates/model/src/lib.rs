@@ -1,7 +1,5 @@
-//! What one process measured, as plain data.
-//!
-//! The runtime produces a [`Part`] and the merge consumes it, over MPI or from disk. This crate
-//! knows neither of them, nor any output format.
+//! What one process measured, as plain data. The runtime produces a [`Part`] and the merge consumes
+//! it, over MPI or from disk. This crate knows neither of them, nor any output format.
 
 #![forbid(unsafe_code)]
 

@@ -1,16 +1,9 @@
-//! Reads and writes OTF2 event traces.
-//!
-//! An archive called `traces` consists of:
-//!
-//! | File | Content | Written with |
-//! | --- | --- | --- |
-//! | `traces.otf2` | the anchor: chunk sizes, counts and properties | [`Anchor::write`] |
-//! | `traces.def` | the global definitions | [`DefinitionWriter`] |
-//! | `traces/<location>.evt` | one location's events, with its own ids and clock | [`EventWriter`] |
-//! | `traces/<location>.def` | how those ids and that clock translate | [`LocalDefinitions::to_bytes`] |
-//!
-//! Each kind of record is one row of a table in `records`, from which its type, its encoding and
-//! its printed line follow. Reading starts at [`Archive`]:
+//! Reads and writes OTF2 event traces. An archive called `traces` has an anchor `traces.otf2`
+//! ([`Anchor::write`]), global definitions in `traces.def` ([`DefinitionWriter`]), and for each
+//! location `traces/<id>.evt`, with events in its own ids and clock ([`EventWriter`]), and
+//! `traces/<id>.def`, which translates those ([`LocalDefinitions::to_bytes`]). Each kind of record
+//! is one row of a table in `records`, from which its type, its encoding and its printed line
+//! follow. Reading starts at [`Archive`]:
 //!
 //! ```no_run
 //! let archive = otf2::Archive::open("traces.otf2")?;

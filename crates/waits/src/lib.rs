@@ -1,9 +1,8 @@
-//! Finds wait states, their causes and the critical path in an OTF2 trace.
-//!
-//! The analysis is a chain of stages, which `pipeline` lists. Each stage works on shards of the
-//! trace, on all cores and all ranks, and hands records to later ones through an `Exchange`, which
-//! sorts them and spills them to disk. So no stage holds a trace or waits for a partner's event,
-//! and since all sums are whole ticks, the result does not depend on who did the work.
+//! Finds wait states, their causes and the critical path in an OTF2 trace. The analysis is a chain
+//! of stages, which `pipeline` lists. Each stage works on shards of the trace, on all cores and all
+//! ranks, and hands records to later ones through an `Exchange`, which sorts them and spills them
+//! to disk. So no stage holds a trace or waits for a partner's event, and since all sums are whole
+//! ticks, the result does not depend on who did the work.
 //!
 //! ```no_run
 //! use scorep_waits::{Metric, Options, analyse};

@@ -1,9 +1,7 @@
-//! The heart of the runtime: per-thread event logs, the call trees and traces built from them, and the life
-//! cycle of a measurement.
-//!
-//! Probes and adapters append events through [`Thread`]; nothing here knows MPI or OpenMP calls.
-//! The event path takes no lock and may run in a signal handler. Everything else happens in
-//! batches, when a log is full or somebody needs the tree.
+//! The heart of the runtime: per-thread event logs, the call trees and traces built from them, and
+//! the life cycle of a measurement. Probes and adapters append events through [`Thread`]; nothing
+//! here knows MPI or OpenMP calls. The event path takes no lock and may run in a signal handler.
+//! Everything else happens in batches, when a log is full or somebody needs the tree.
 
 mod arch;
 mod caller;

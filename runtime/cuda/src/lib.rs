@@ -1,11 +1,9 @@
-//! The CUDA adapter. CUPTI is loaded at run time, and tells us of two things:
-//!
-//! - API calls, on the thread that makes them. They become regions, and those that give the GPU
-//!   work leave their call path under the call's correlation number.
-//! - Buffers of finished GPU work, on any thread and much later. Their records are moved to the
-//!   host's clock, joined with those call paths, sorted and given to the core's streams.
-//!
-//! No lock of ours is held during a call of CUPTI or CUDA, since they call us with theirs held.
+//! The CUDA adapter. CUPTI is loaded at run time, and tells us of two things. API calls come on the
+//! thread that makes them, and become regions; those that give the GPU work leave their call path
+//! under the call's correlation number. Buffers of finished GPU work come on any thread and much
+//! later; their records are moved to the host's clock, joined with those call paths, sorted and
+//! given to the core's streams. No lock of ours is held during a call of CUPTI or CUDA, since they
+//! call us with theirs held.
 
 pub mod abi;
 mod buffers;

@@ -1,6 +1,5 @@
-//! `libscorep_measurement.so`: the one shared library that holds all run-time logic and state.
-//!
-//! It only joins the core, the probes and the adapters, whose entry points it exports.
+//! `libscorep_measurement.so`: the one shared library that holds all run-time logic and state. It
+//! only joins the core, the probes and the adapters, whose entry points it exports.
 
 mod hooked;
 mod intercepted;

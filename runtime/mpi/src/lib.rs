@@ -1,9 +1,7 @@
-//! Measures MPI calls under any supported ABI.
-//!
-//! The stub library exports the names in `scorep-mpi-table` and hands each call to `entry` as an
-//! array of machine words. `calls` has a decoder for each shape of function; `library` is the
-//! real MPI. Decoders run the program's own callbacks, so they are outside `contain` and must not
-//! panic.
+//! Measures MPI calls under any supported ABI. The stub library exports the names in
+//! `scorep-mpi-table` and hands each call to `entry` as an array of machine words. `calls` has a
+//! decoder for each shape of function; `library` is the real MPI. Decoders run the program's own
+//! callbacks, so they are outside `contain` and must not panic.
 
 // The lint takes `&raw mut`, with which we pass output arguments, for a needless borrow.
 #![allow(clippy::needless_borrows_for_generic_args)]

@@ -1,8 +1,7 @@
-//! Measures OpenMP without touching the program's source.
-//!
-//! GCC's libgomp has no tools interface, so its entry points are intercepted. LLVM's libomp and
-//! its relatives report through OMPT. Each runtime's constructs are watched in only one of the two
-//! ways. The lock routines are intercepted under both.
+//! Measures OpenMP without touching the program's source. GCC's libgomp has no tools interface, so
+//! its entry points are intercepted. LLVM's libomp and its relatives report through OMPT. Each
+//! runtime's constructs are watched in only one of the two ways. The lock routines are intercepted
+//! under both.
 
 mod directives;
 mod entry;

@@ -1,7 +1,6 @@
-//! The hooks that instrumented functions call, and the registration that connects them.
-//!
-//! Every instrumented executable and library holds a copy of `runtime/stubs/object.S`. Its probes
-//! jump through pointers that stay null, and do nothing, until its constructor has registered here.
+//! The hooks that instrumented functions call, and the registration that connects them. Every
+//! instrumented executable and library holds a copy of `runtime/stubs/object.S`. Its probes jump
+//! through pointers that stay null, and do nothing, until its constructor has registered here.
 
 mod portable;
 mod registration;

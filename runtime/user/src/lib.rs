@@ -1,5 +1,4 @@
 //! The user API: the regions, parameters, metrics and topologies that a program marks itself.
-//!
 //! `runtime/stubs/adapters/user.c` exports the API's names for C and Fortran, and calls the
 //! functions here. Regions are the core's ranges, so they may begin and end in different frames.
 

@@ -28,6 +28,8 @@ fn it_needs_neither_the_checkout_nor_cargos_files_afterwards() {
     let mut install = project.command("cargo install --debug --locked --root root scorep --git");
     install.arg(format!("file://{}", project.path("checkout").display()));
     install.env("CARGO_HOME", project.path("home"));
+    // Optimising would double the time, and all other suites run the optimised runtime.
+    install.env("CARGO_PROFILE_RUNTIME_OPT_LEVEL", "0");
     succeed(install.env_remove("RUNTIME_BUILD_DIR").env_remove("CARGO_TARGET_DIR"));
 
     let output = run(&project, "rm -rf checkout home; PATH=$PWD/root/bin:$PATH; source job.sh");

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use scorep_tests::profile::{Profile, experiment_directory};
 use scorep_tests::project::{Project, succeed};
-use xtask::mpi::{LAUNCH_ANYWHERE, NO_MICROMAMBA};
+use xtask::mpi::{LAUNCH_ANYWHERE, no_mpich_5};
 
 #[derive(Clone)]
 pub struct Mpi {
@@ -25,7 +25,7 @@ impl Mpi {
     /// MPICH 5 with its own ABI, and with the standard one.
     pub fn mpich_5() -> Option<(Self, Self)> {
         let Some(prefix) = xtask::mpi::mpich_5().unwrap() else {
-            scorep_tests::skip(NO_MICROMAMBA);
+            scorep_tests::skip(&no_mpich_5());
             return None;
         };
         let with = |name| Self { compiler: prefix.join(name), launcher: prefix.join("bin/mpirun") };

@@ -21,7 +21,7 @@ fn the_sequences_of_cscs_pass_under_reframe() {
     ] {
         project.write(name, text);
     }
-    let packages = xtask::reframe::install().unwrap();
+    let packages = xtask::python::reframe().unwrap();
     let mut reframe = project.command("env");
     reframe.arg(scorep_tests::python().get_program()).arg(packages.join("bin/reframe"));
     reframe

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use walkdir::WalkDir;
 use xtask::{checkout, process, python};
 
 /// The linter and the type checker of the report's page. Nothing else needs Node.
@@ -14,7 +13,7 @@ const WEB_TOOLS: [&str; 2] = ["@biomejs/biome@2.6.11", "typescript@7.1.2"];
 pub fn run() -> Result<()> {
     process::announce(checkout::cargo().args(["fmt", "--all", "--check"]))?;
 
-    let files = source_files()?;
+    let files = checkout::source_files()?;
     let interpreter = python::interpreter()?;
     let python_tools: [&[&str]; 3] = [
         &["ruff", "format", "--check", "--no-cache"],
@@ -55,18 +54,6 @@ fn lint(linter: &mut Command, files: &[PathBuf], wanted: fn(&Path) -> bool) -> R
     let files = files.iter().filter(|file| wanted(file));
     let relative = files.filter_map(|file| file.strip_prefix(checkout::root()).ok());
     process::announce(linter.current_dir(checkout::root()).args(relative))
-}
-
-fn source_files() -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let walk = WalkDir::new(checkout::root()).min_depth(1).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|it| it.file_name() != "target" && it.file_name() != ".git") {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
 }
 
 fn is_python(file: &Path) -> bool {

@@ -2,13 +2,19 @@
 
 mod lint;
 mod prerequisites;
+mod suites;
+
+use std::thread;
 
 use anyhow::Result;
-use xtask::{checkout, process};
 
 pub fn run() -> Result<()> {
     prerequisites::install_missing()?;
-    lint::run()?;
-    let test = ["test", "--workspace", "--all-features", "--no-fail-fast"];
-    process::announce(checkout::cargo().args(test))
+    let suites = thread::scope(|scope| {
+        let downloads = scope.spawn(prerequisites::download);
+        lint::run()?;
+        let suites = suites::build()?;
+        downloads.join().expect("downloading does not panic").map(|()| suites)
+    })?;
+    suites::run(suites)
 }

@@ -54,15 +54,21 @@ pub fn install_missing() -> Result<()> {
             apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages),
         )
     })?;
+    install(RUSTUP, "rustup", |components| {
+        process::announce(Command::new("rustup").args(["component", "add"]).args(components))
+    })
+}
+
+/// What goes under `target/`. Unlike a system package, it cannot disturb a build that is running.
+pub fn download() -> Result<()> {
     if xtask::mpi::mpich_5()?.is_none() {
-        eprintln!("warning: {}", xtask::mpi::NO_MICROMAMBA);
+        eprintln!("warning: {}", xtask::mpi::no_mpich_5());
     }
     xtask::cuda::toolkit()?;
     xtask::bindings::julia()?;
     xtask::cupti::RELEASES.iter().try_for_each(|release| release.install().map(drop))?;
-    install(RUSTUP, "rustup", |components| {
-        process::announce(Command::new("rustup").args(["component", "add"]).args(components))
-    })
+    xtask::python::perfetto()?;
+    xtask::python::reframe().map(drop)
 }
 
 fn install(
