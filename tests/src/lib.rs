@@ -7,6 +7,7 @@ pub mod judge;
 pub mod listing;
 pub mod profile;
 pub mod project;
+pub mod run;
 mod teams;
 pub mod trace;
 pub mod tree;

@@ -4,48 +4,26 @@ mod papi;
 mod plugins;
 mod system;
 
-use std::path::PathBuf;
-
 use scorep_tests::profile::Profile;
-use scorep_tests::project::{Project, succeed};
+use scorep_tests::project::Project;
+use scorep_tests::run::Run;
 use scorep_tests::trace::Trace;
-use xtask::mpi::LAUNCH_ANYWHERE;
 
-struct Run {
-    stdout: String,
-    stderr: String,
-    directory: PathBuf,
-}
-
-impl Run {
-    /// `line` may start with settings.
-    fn of(project: &Project, line: &str) -> Self {
-        let settings = "SCOREP_ENABLE_TRACING=yes SCOREP_EXPERIMENT_DIRECTORY=results";
-        let mut command = project.command(&format!("timeout 90 env {settings} {line}"));
-        let (stdout, stderr) = succeed(command.envs(LAUNCH_ANYWHERE));
-        Self { stdout, stderr, directory: project.path("results") }
-    }
-
-    fn profile(&self) -> Profile {
-        Profile::load(&self.directory.join("profile.cubex")).unwrap()
-    }
-
-    /// Each enter and leave must directly follow `records` metric records of the same time.
-    fn trace_with(&self, location: u64, records: usize) -> Trace {
-        let trace = Trace::read(&self.directory.join("traces.otf2")).unwrap();
-        let events: Vec<_> = trace.events.iter().filter(|it| it.location == location).collect();
-        for (index, event) in events.iter().enumerate() {
-            if matches!(event.kind.as_str(), "ENTER" | "LEAVE") {
-                let before = &events[index - records..index];
-                let is_reading = |it: &&_| {
-                    let scorep_tests::trace::Event { kind, time, .. } = it;
-                    kind == "METRIC" && *time == event.time
-                };
-                assert!(before.iter().all(is_reading), "{}", trace.text);
-            }
+/// Each enter and leave must directly follow `records` metric records of the same time.
+fn trace_with(run: &Run, location: u64, records: usize) -> Trace {
+    let trace = run.trace();
+    let events: Vec<_> = trace.events.iter().filter(|it| it.location == location).collect();
+    for (index, event) in events.iter().enumerate() {
+        if matches!(event.kind.as_str(), "ENTER" | "LEAVE") {
+            let before = &events[index - records..index];
+            let is_reading = |it: &&_| {
+                let scorep_tests::trace::Event { kind, time, .. } = it;
+                kind == "METRIC" && *time == event.time
+            };
+            assert!(before.iter().all(is_reading), "{}", trace.text);
         }
-        trace
     }
+    trace
 }
 
 /// The values of a counter on one location, in the order of time.

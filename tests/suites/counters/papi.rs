@@ -5,7 +5,7 @@ use std::io::Write;
 use regex::Regex;
 use scorep_tests::project::assert_has;
 
-use crate::{Run, assert_faults, scenes};
+use crate::{Run, assert_faults, scenes, trace_with};
 
 #[test]
 fn the_patterns_of_the_site_checks_match() {
@@ -19,7 +19,7 @@ fn the_patterns_of_the_site_checks_match() {
     );
     assert_eq!(run.stderr.matches("'PAPI_NONE' is not recorded").count(), 1, "{}", run.stderr);
     assert_eq!(run.profile().total("PAPI_TOT_INS", "outer"), 2.0 * 7.0 * 300.0);
-    let trace = run.trace_with(1, 1);
+    let trace = trace_with(&run, 1, 1);
     assert_has(&trace.text, "Descr.: \"Total cycles\"");
     assert!(Regex::new("PAPI_TOT_CYC.*Unit: \"cycles\"").unwrap().is_match(&trace.text));
     assert!(
@@ -49,5 +49,5 @@ fn the_real_library_counts_on_every_thread() {
         return writeln!(std::io::stderr(), "SKIPPED perf::FAULTS: [CPU unknown to PAPI]").unwrap();
     }
     assert_faults(&run.profile(), "perf::FAULTS", &[("outer", 4000), ("worker", 1000)]);
-    run.trace_with(1 << 32, 1);
+    trace_with(&run, 1 << 32, 1);
 }

@@ -2,7 +2,7 @@
 
 use scorep_tests::project::{Project, assert_has, assert_lacks};
 
-use crate::{Run, scenes, series};
+use crate::{Run, scenes, series, trace_with};
 
 const SETTINGS: &str = "LD_LIBRARY_PATH=. SCOREP_METRIC_PLUGINS=meter";
 
@@ -31,7 +31,7 @@ fn a_strict_one_is_read_at_every_event_even_if_it_is_instrumented() {
         assert!(run.stderr.ends_with("finalized\n"), "{}", run.stderr);
         let totals = ["outer", "idle", "worker"].map(|it| run.profile().total("energy", it));
         assert_eq!(totals, [49.0, 7.0, 21.0]);
-        assert_lacks(&run.trace_with(0, 1).text, "Region: \"current\"");
+        assert_lacks(&trace_with(&run, 0, 1).text, "Region: \"current\"");
     }
 }
 
@@ -40,7 +40,7 @@ fn an_occasional_level_shows_its_peak() {
     let project = scenes("gcc");
     build_plugin(&project, "gcc", "SYNC", "PER_PROCESS");
     let run = Run::of(&project, &format!("{SETTINGS} SCOREP_METRIC_METER=level ./scenes"));
-    assert_eq!(series(&run.trace_with(0, 0), 0, "level"), [7, 21, 35, 49, 63, 77]);
+    assert_eq!(series(&trace_with(&run, 0, 0), 0, "level"), [7, 21, 35, 49, 63, 77]);
     assert_eq!(run.profile().total("level", "inner"), 63.0);
 }
 
@@ -50,7 +50,7 @@ fn asynchronous_values_get_a_location_of_their_own() {
     let line = format!("{SETTINGS} SCOREP_METRIC_METER=energy ./scenes");
     for (sync, least) in [("ASYNC", 1), ("ASYNC_EVENT", 11)] {
         build_plugin(&project, "gcc", sync, "PER_THREAD");
-        let trace = Run::of(&project, &line).trace_with(0, 0);
+        let trace = trace_with(&Run::of(&project, &line), 0, 0);
         let values = series(&trace, 1 << 32, "energy");
         assert!(values.len() >= least && values.iter().zip(1..).all(|(&it, n)| it == 7 * n));
         assert_has(&trace.text, "Type: METRIC");
@@ -69,6 +69,6 @@ fn one_rank_reads_for_its_host() {
         assert_has(&run.stderr, "synchronize 1 1\n");
         assert_has(&run.stderr, "synchronize 0 1\n");
         assert_eq!(run.profile().total("energy", "outer"), 49.0);
-        assert_has(&run.trace_with(0, 1).text, "Scope: SYSTEM_TREE_NODE");
+        assert_has(&trace_with(&run, 0, 1).text, "Scope: SYSTEM_TREE_NODE");
     }
 }

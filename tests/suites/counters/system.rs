@@ -6,7 +6,7 @@ use cubex::MetricKind;
 use scorep_tests::profile::Profile;
 use scorep_tests::project::{assert_has, assert_lacks};
 
-use crate::{Run, assert_faults, scenes, series};
+use crate::{Run, assert_faults, scenes, series, trace_with};
 
 const BOTH: &str = "SCOREP_METRIC_PERF=faults,task-clock SCOREP_METRIC_RUSAGE=ru_minflt";
 
@@ -28,7 +28,7 @@ fn counts_are_inclusive_and_the_trace_has_the_same() {
         assert_eq!(run.stdout, Run::of(&scenes(compiler), "./scenes").stdout);
         assert_lacks(&run.stderr, "warning");
         let profile = Profile::read(&run.directory.join("profile.cubex")).unwrap();
-        let trace = run.trace_with(0, 1);
+        let trace = trace_with(&run, 0, 1);
         for name in ["faults", "ru_minflt"] {
             let expected = [("main", 4000), ("outer", 4000), ("inner", 2000), ("idle", 0)];
             assert_faults(&profile, name, &expected);
@@ -51,8 +51,8 @@ fn a_process_counts_all_its_threads() {
         assert_faults(&run.profile(), name, &[("main", 4000), ("worker", 1000), ("THREADS", 1000)]);
         assert_faults(&run.profile(), &format!("{name}_per_process"), &[("main", 5000)]);
     }
-    assert_has(&run.trace_with(0, 2).text, "Scope: LOCATION_GROUP");
-    run.trace_with(1 << 32, 1);
+    assert_has(&trace_with(&run, 0, 2).text, "Scope: LOCATION_GROUP");
+    trace_with(&run, 1 << 32, 1);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn teams_and_tasks_get_their_own_counts() {
         let run = Run::of(&project, &format!("{BOTH} ./scenes teams"));
         assert_faults(&run.profile(), "faults", &[("inner", 4000), ("TASKS", 2000)]);
         for location in [0, 1 << 32] {
-            assert!(series(&run.trace_with(location, 1), location, "faults").is_sorted());
+            assert!(series(&trace_with(&run, location, 1), location, "faults").is_sorted());
         }
     }
 }
@@ -73,14 +73,14 @@ fn counts_follow_jumps_ranges_and_pauses() {
     let run = Run::of(&project, &format!("{BOTH} ./scenes detours"));
     let expected = [("jumper", 1000), ("range", 3000), ("paused", 2000), ("main", 10_000)];
     assert_faults(&run.profile(), "faults", &expected);
-    assert!(series(&run.trace_with(0, 1), 0, "faults").is_sorted());
+    assert!(series(&trace_with(&run, 0, 1), 0, "faults").is_sorted());
 }
 
 #[test]
 fn full_logs_and_signal_handlers_lose_no_reading() {
     let project = scenes("gcc");
     let run = Run::of(&project, &format!("{BOTH} SCOREP_THROTTLE=off ./scenes signals"));
-    let (profile, values) = (run.profile(), series(&run.trace_with(0, 1), 0, "task-clock"));
+    let (profile, values) = (run.profile(), series(&trace_with(&run, 0, 1), 0, "task-clock"));
     assert_eq!(profile.total("visits", "idle"), 8001.0);
     assert!(values.is_sorted());
     assert_eq!((values[values.len() - 1] - values[0]) as f64, profile.total("task_clock", "main"));
@@ -92,7 +92,7 @@ fn a_crash_keeps_the_counts() {
     let line = format!("sh -c 'ulimit -c 0; {BOTH} ./scenes crash; scorep-recover results'");
     let run = Run::of(&project, &line);
     assert_faults(&run.profile(), "faults", &[("outer", 4000), ("crash", 3000), ("main", 7000)]);
-    run.trace_with(0, 1);
+    trace_with(&run, 0, 1);
 }
 
 #[test]

@@ -1,45 +1,8 @@
 //! The user API where a run needs more than `tests/programs` offers.
 
-use std::path::PathBuf;
-
 use scorep_tests::profile::Profile;
-use scorep_tests::project::{Project, assert_has, assert_lacks, fail, succeed};
-use scorep_tests::trace::Trace;
-use scorep_tests::tree::View;
-use xtask::mpi::LAUNCH_ANYWHERE;
-
-struct Run {
-    stdout: String,
-    stderr: String,
-    directory: PathBuf,
-}
-
-impl Run {
-    /// `line` may start with settings.
-    fn of(project: &Project, line: &str) -> Self {
-        let settings = "SCOREP_ENABLE_TRACING=yes SCOREP_EXPERIMENT_DIRECTORY=results";
-        let mut command = project.command(&format!("timeout 90 env {settings} {line}"));
-        let (stdout, stderr) = succeed(command.envs(LAUNCH_ANYWHERE));
-        Self { stdout, stderr, directory: project.path("results") }
-    }
-
-    /// What `scorep-recover` makes of a run that dies.
-    fn recovered(project: &Project, line: &str) -> Self {
-        Self::of(project, &format!("sh -c 'ulimit -c 0; env {line}; scorep-recover results'"))
-    }
-
-    fn profile(&self) -> Profile {
-        Profile::load(&self.directory.join("profile.cubex")).unwrap()
-    }
-
-    fn trace(&self) -> Trace {
-        Trace::read(&self.directory.join("traces.otf2")).unwrap()
-    }
-
-    fn assert_tree(&self, tree: &str) {
-        View::new(&self.profile(), "", &[]).unwrap().check(tree).unwrap();
-    }
-}
+use scorep_tests::project::{Project, assert_has, assert_lacks, fail};
+use scorep_tests::run::Run;
 
 fn scenes() -> Project {
     let project = Project::new();
