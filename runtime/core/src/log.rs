@@ -20,8 +20,8 @@ use crate::location::{Location, signal_stack};
 use crate::team::Membership;
 use crate::{Event, arch, clock};
 
-/// 24 kB, so that a batch is still in the first-level cache when it is read.
-const CAPACITY: usize = 1024;
+/// 96 kB: enough to spread a batch's system calls thin, and still in the second-level cache.
+const CAPACITY: usize = 4096;
 /// Batches run on a stack of their own, because the first sight of a function may read DWARF.
 pub(crate) const PRIVATE_STACK: usize = 512 * 1024;
 const GUARD: usize = 64 * 1024;
@@ -340,13 +340,25 @@ impl Drop for Reader {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Records {
     next: *mut Slot,
     end: *mut Slot,
 }
 
 impl Records {
+    /// The slots must outlive the result, and hold no payload.
+    #[cfg(test)]
+    pub fn of(slots: &mut [Slot]) -> Self {
+        let std::ops::Range { start, end } = slots.as_mut_ptr_range();
+        Self { next: start, end }
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> Option<Slot> {
+        self.clone().next_slot()
+    }
+
     #[inline(always)]
     pub fn next_slot(&mut self) -> Option<Slot> {
         // SAFETY: the slots before `end` are published, and `next` is at the start of a record.

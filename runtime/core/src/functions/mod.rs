@@ -11,7 +11,7 @@ mod selection;
 mod table;
 mod throttle;
 
-pub(crate) use function::{Function, Probe};
+pub(crate) use function::{Function, Probe, State};
 pub use object::{Instrumentation, library_path};
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};

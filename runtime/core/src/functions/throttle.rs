@@ -22,18 +22,23 @@ pub struct Heat {
 }
 
 impl Heat {
-    /// Tells whether the function should now be passed to [`throttle`].
+    /// Tells whether it is time to [`judge`](Self::judge).
     #[inline(always)]
-    pub fn add_visit(&mut self, ticks: u64, function: &Function) -> bool {
+    pub fn add_visit(&mut self, ticks: u64) -> bool {
         self.visits += 1;
         self.ticks = self.ticks.wrapping_add(ticks);
-        self.visits == WINDOW_VISITS && is_too_hot(function, std::mem::take(self).ticks)
+        self.visits == WINDOW_VISITS
     }
-}
 
-#[cold]
-fn is_too_hot(function: &Function, window_ticks: u64) -> bool {
-    function.is(State::Throttleable) && window_ticks < min_window_ticks()
+    /// Lists the function if it should be passed to [`throttle`].
+    #[cold]
+    #[inline(never)]
+    pub fn judge(&mut self, function: &'static Function, too_hot: &mut Vec<&'static Function>) {
+        let ticks = std::mem::take(self).ticks;
+        if function.is(State::Throttleable) && ticks < min_window_ticks() {
+            too_hot.push(function);
+        }
+    }
 }
 
 /// The caller holds no lock.

@@ -12,6 +12,7 @@ mod call_stack;
 mod call_tree;
 mod fibers;
 mod recorder;
+mod shortcuts;
 pub mod signal_stack;
 mod site_cache;
 

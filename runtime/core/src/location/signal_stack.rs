@@ -63,6 +63,12 @@ impl SignalStack {
         }
     }
 
+    /// Whether some depths differ from their addresses.
+    #[inline(always)]
+    pub fn is_shifted(&self) -> bool {
+        self.shifted_size != 0
+    }
+
     /// `innermost` is the depth of the innermost open frame.
     #[inline(always)]
     pub fn depth_of(&mut self, stack: usize, innermost: usize) -> usize {

@@ -2,16 +2,35 @@
 
 use rustc_hash::FxHashMap;
 
+use super::shortcuts::{Lines, Shortcut, Shortcuts};
 use crate::functions::{self, Function, Heat, Probe};
 
 /// An index into a [`SiteCache`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct UseId(u32);
 
+impl UseId {
+    pub const FIRST: Self = Self(0);
+}
+
 /// A function as one thread has used it.
 pub struct Use {
-    pub function: &'static Function,
-    pub heat: Heat,
+    function: &'static Function,
+    heat: Heat,
+}
+
+impl Use {
+    #[inline(always)]
+    pub fn of(uses: &mut [Self], id: UseId) -> &mut Self {
+        &mut uses[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn add_heat(&mut self, ticks: u64, too_hot: &mut Vec<&'static Function>) {
+        if self.heat.add_visit(ticks) {
+            self.heat.judge(self.function, too_hot);
+        }
+    }
 }
 
 const RECENT: usize = 1024;
@@ -24,18 +43,17 @@ struct Line {
     function: &'static Function,
 }
 
+#[derive(Default)]
 pub struct SiteCache {
     uses: Vec<Use>,
     by_site: FxHashMap<usize, UseId>,
     /// A direct-mapped front to `by_site`; empty until it is needed.
     recent: Vec<Line>,
+    /// Into the recorded tree. That of a pause has no plain levels, and so never asks.
+    shortcuts: Shortcuts,
 }
 
 impl SiteCache {
-    pub fn new() -> Self {
-        Self { uses: Vec::new(), by_site: FxHashMap::default(), recent: Vec::new() }
-    }
-
     #[inline(always)]
     pub fn find(&mut self, site: usize, probe: Probe) -> (UseId, &'static Function) {
         match self.recent.get(Self::line_of(site)) {
@@ -65,7 +83,16 @@ impl SiteCache {
 
     #[inline(always)]
     pub fn get(&mut self, id: UseId) -> &mut Use {
-        &mut self.uses[id.0 as usize]
+        Use::of(&mut self.uses, id)
+    }
+
+    #[inline(always)]
+    pub fn shortcuts_and_uses(&mut self) -> (Lines<'_>, &mut [Use]) {
+        (self.shortcuts.lines(), &mut self.uses)
+    }
+
+    pub fn add_shortcut(&mut self, shortcut: Shortcut) {
+        self.shortcuts.add(shortcut);
     }
 
     pub fn function(&self, id: UseId) -> &'static Function {
@@ -79,6 +106,13 @@ impl SiteCache {
     }
 
     pub fn release_memory(&mut self) {
-        self.recent = Vec::new();
+        (self.recent, self.shortcuts) = Default::default();
+    }
+
+    #[cfg(test)]
+    pub fn knowing(functions: &[&'static Function]) -> Self {
+        let uses = functions.iter().map(|&function| Use { function, heat: Heat::default() });
+        let by_site = functions.iter().zip(0..).map(|(function, id)| (function.site, UseId(id)));
+        Self { uses: uses.collect(), by_site: by_site.collect(), ..Self::default() }
     }
 }

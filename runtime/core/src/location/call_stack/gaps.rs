@@ -8,7 +8,6 @@ use scorep_model::RegionId;
 use super::{CallStack, Frame, FrameKind};
 use crate::Record;
 use crate::location::call_tree::CallTree;
-use crate::location::site_cache::SiteCache;
 use crate::regions::{self, MEASUREMENT_OFF};
 use crate::trace::{self, Bookmark, Tracer};
 
@@ -61,7 +60,7 @@ impl CallStack {
             has_cut_ranges: self.has_cut_ranges,
             scopes: self.scopes.clone(),
             lent: self.lent,
-            sites: std::mem::replace(&mut self.sites, SiteCache::new()),
+            sites: std::mem::take(&mut self.sites),
             too_hot: std::mem::take(&mut self.too_hot),
             ..Self::new(CallTree::discarding(), None)
         }

@@ -4,6 +4,7 @@
 //! throttling switches entries off first. So frames are matched by stack pointer, called depth
 //! here. It falls as calls nest.
 
+mod express;
 mod gaps;
 mod marks;
 mod preview;
@@ -11,9 +12,12 @@ mod ranges;
 mod sampled;
 mod scopes;
 mod suspension;
+#[cfg(test)]
+mod tests;
 
 use scorep_model::{CallPath, RegionId};
 
+pub use self::express::Progress;
 pub use self::gaps::Gap;
 use self::gaps::RewindPoint;
 use self::scopes::Scope;
@@ -90,7 +94,7 @@ impl CallStack {
     const EMPTY: usize = usize::MAX;
 
     pub fn new(tree: CallTree, tracer: Option<Tracer>) -> Self {
-        let (frames, sites, too_hot) = (Vec::new(), SiteCache::new(), Vec::new());
+        let (frames, sites, too_hot) = (Vec::new(), SiteCache::default(), Vec::new());
         let (interrupted, overdue) = (Vec::new(), Vec::new());
         Self {
             frames,
@@ -179,17 +183,9 @@ impl CallStack {
             Self::leave_in(tracer, frame, time);
         }
         if let FrameKind::Function(id) = frame.kind {
-            self.add_heat(id, ticks);
+            self.sites.get(id).add_heat(ticks, &mut self.too_hot);
         } else if frame.kind == FrameKind::Task || frame.kind.is_team() {
             self.close_scope(frame.start, time);
-        }
-    }
-
-    #[inline(always)]
-    fn add_heat(&mut self, id: UseId, ticks: u64) {
-        let used = self.sites.get(id);
-        if used.heat.add_visit(ticks, used.function) {
-            self.too_hot.push(used.function);
         }
     }
 
@@ -262,24 +258,8 @@ impl CallStack {
         }
     }
 
-    /// Does what [`Self::enter_function`] and [`Self::unwind`] would at one `depth`, or gives
-    /// `false` and leaves the visit to them.
-    #[inline(always)]
-    pub fn visit_leaf(&mut self, site: usize, depth: usize, start: u64, end: u64) -> bool {
-        let (id, function) = self.sites.find(site, Probe::Patchable);
-        let is_plain = function.is_recorded() && !function.is_part && function.stack_bias == 0;
-        if !is_plain || self.innermost <= depth {
-            return false;
-        }
-        self.tree.visit(function.region, end - start);
-        if let Some(tracer) = &mut self.tracer {
-            tracer.visit(start, end, function.region);
-        }
-        self.add_heat(id, end - start);
-        true
-    }
-
-    /// Like [`Self::visit_leaf`] for an adapter's call, with the bytes that it sent and received.
+    /// Enters and leaves an adapter's call, with the bytes that it sent and received, or gives
+    /// `false` and does nothing.
     #[inline(always)]
     pub fn visit_call(
         &mut self,

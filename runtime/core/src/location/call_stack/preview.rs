@@ -19,7 +19,7 @@ impl CallStack {
             rewind_points: Vec::new(),
             scopes: self.scopes.clone(),
             lent: self.lent,
-            sites: SiteCache::new(),
+            sites: SiteCache::default(),
             tree: self.tree.clone(),
             tracer: self.tracer.as_mut().and_then(Tracer::branch),
             too_hot: Vec::new(),

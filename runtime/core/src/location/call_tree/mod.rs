@@ -4,6 +4,7 @@ mod balances;
 mod splits;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use rustc_hash::FxHashMap;
 use scorep_model::{CallPath, MetricId, RegionId, Values};
@@ -38,8 +39,13 @@ impl Node {
     #[inline(always)]
     fn add_time(&mut self, ticks: u64) {
         self.values.ticks += ticks;
-        self.values.min_ticks = self.values.min_ticks.min(ticks);
-        self.values.max_ticks = self.values.max_ticks.max(ticks);
+        // The extremes soon settle, and then branches spare the stores that `min` and `max` make.
+        if ticks < self.values.min_ticks {
+            self.values.min_ticks = ticks;
+        }
+        if ticks > self.values.max_ticks {
+            self.values.max_ticks = ticks;
+        }
     }
 }
 

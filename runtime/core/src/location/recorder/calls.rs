@@ -1,11 +1,28 @@
-//! The short way for a library call that holds no other event, as most of MPI's do in a profile.
+//! The short ways for plainly nested functions, and for a library call that holds no other event,
+//! as most of MPI's do in a profile.
 
 use super::Recorder;
 use crate::Event;
+use crate::functions::Probe;
+use crate::location::call_stack::Progress;
 use crate::log::{Kind, Records};
 
 impl Recorder {
-    /// Applies such a call if `records` start with one, and gives the records after it.
+    /// Applies the plain calls that `records` start with, and gives the records after them.
+    #[inline(always)]
+    pub(super) fn apply_plain_calls(&mut self, records: Records, probe: Probe) -> Option<Records> {
+        let are_depths_moved = self.fibers.exist() || self.signal_stack.is_shifted();
+        if are_depths_moved || self.counting.is_some() || self.stacks.is_some() {
+            return None;
+        }
+        let mut progress =
+            Progress { records: records.clone(), time: self.time, limit: self.team_end };
+        self.stack.apply_plain_calls(probe, &mut progress);
+        self.time = progress.time;
+        Some(progress.records).filter(|rest| *rest != records)
+    }
+
+    /// Applies a whole library call if `records` start with one, and gives the records after it.
     #[inline(always)]
     pub(super) fn apply_whole_call(&mut self, mut records: Records) -> Option<Records> {
         let enter = records.next_slot().filter(|slot| slot.kind() == Kind::EnterCall)?;

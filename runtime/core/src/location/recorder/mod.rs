@@ -155,17 +155,17 @@ impl Recorder {
         loop {
             let mut rest = records.clone();
             let Some(slot) = rest.next_slot() else { break };
-            // Nearly all records are of these two kinds; the others stay out of the loop's way.
+            // Nearly all records are of these kinds; the others stay out of the loop's way.
             match slot.kind() {
-                Kind::Entry => {
-                    let mut after_return = rest.clone();
-                    if after_return.next_slot().is_some_and(|next| self.apply_leaf(slot, next)) {
-                        rest = after_return;
-                    } else {
-                        self.apply_entry(slot, Probe::Patchable);
-                    }
-                }
+                Kind::Entry => match self.apply_plain_calls(records, Probe::Patchable) {
+                    Some(after_calls) => rest = after_calls,
+                    None => self.apply_entry(slot, Probe::Patchable),
+                },
                 Kind::Return => self.apply_return(slot),
+                Kind::PortableEntry => {
+                    let after_calls = self.apply_plain_calls(records.clone(), Probe::Portable);
+                    rest = after_calls.unwrap_or_else(|| self.apply_first(records));
+                }
                 _ => rest = self.apply_first(records),
             }
             records = rest;
@@ -173,8 +173,7 @@ impl Recorder {
         self.show_stall(on_own_thread);
     }
 
-    /// Reads the slot anew, so that the loop above can keep its own in registers. That loop knows
-    /// nothing of held events, so this goes on while there are any.
+    /// The loop above knows nothing of held events, so this goes on while there are any.
     #[inline(never)]
     fn apply_first(&mut self, mut records: Records) -> Records {
         if let Some(rest) = self
@@ -204,22 +203,6 @@ impl Recorder {
                 _ => (slot, None),
             }
         })
-    }
-
-    /// Applies both slots if they are a whole visit that needs no frame, as most hot ones are.
-    #[inline(always)]
-    fn apply_leaf(&mut self, entry: Slot, next: Slot) -> bool {
-        let start = self.time.max(entry.time);
-        let end = start.max(next.time);
-        if next.kind() != Kind::Return || next.stack != entry.stack || end > self.team_end {
-            return false;
-        }
-        let depth = self.depth_of(entry.stack);
-        let is_applied = self.stack.visit_leaf(entry.subject(), depth, start, end);
-        if is_applied {
-            self.time = end;
-        }
-        is_applied
     }
 
     fn show_stall(&mut self, on_own_thread: bool) {
