@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::lab::{Lab, Program, interleave};
-use super::report::{Comparison, Figure};
+use super::application;
+use super::lab::{Lab, Program};
+use super::report::Figure;
 
-/// The plain run is to last a second or more, with some room for noise.
-const SECONDS: f64 = 1.2;
+/// Long enough for GNU time, which counts hundredths, to show half a percent.
+const SECONDS: f64 = 3.0;
 
 pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
     let mut programs = lab.build("call_heavy.cpp")?;
@@ -18,13 +19,10 @@ pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
     }
 
     let checksum = programs[0].run(&[])?.stdout;
-    let series = interleave(7, &programs, |program| {
-        let run = program.run(&[])?;
-        ensure!(run.stdout == checksum, "{} changed the result", program.tool.name());
-        Ok(run.seconds)
-    })?;
-    let title = "virtual calls, qsort and std::map, with default settings and no filter";
-    Ok(vec![Figure { title, unit: "s", comparison: Comparison::Ratio, target: 1.05, series }])
+    application::measure(lab, "virtual calls, qsort and std::map", &programs, |printed| {
+        ensure!(printed == checksum, "the result has changed");
+        Ok(())
+    })
 }
 
 fn passes_needed(mut plain: Program) -> Result<f64> {

@@ -70,6 +70,8 @@ pub struct Lab {
     pub directory: PathBuf,
     /// Empty unless the user has named a program.
     pub outside_command: Vec<String>,
+    /// The words of each `--application`.
+    pub applications: Vec<Vec<String>>,
 }
 
 impl Lab {
@@ -82,6 +84,7 @@ impl Lab {
             tools,
             directory: checkout::fresh_directory("bench")?,
             outside_command: Vec::new(),
+            applications: Vec::new(),
         })
     }
 
@@ -135,13 +138,7 @@ impl Lab {
         command.args(["-O2", "-falign-functions=64", "-falign-loops=32"]).args(flags);
         command.args((*tool == Tool::Uftrace).then_some("-pg"));
         process::read(command.current_dir(&self.directory).arg(source).arg("-o").arg(&executable))?;
-        Ok(Program {
-            tool: tool.clone(),
-            executable,
-            arguments: Vec::new(),
-            settings: vec![("SCOREP_EXPERIMENT_DIRECTORY", RESULTS.into())],
-            uftrace_options: Vec::new(),
-        })
+        Ok(Program::new(tool, executable))
     }
 }
 
@@ -161,6 +158,16 @@ pub struct Run {
 }
 
 impl Program {
+    pub fn new(tool: &Tool, executable: PathBuf) -> Self {
+        Self {
+            tool: tool.clone(),
+            executable,
+            arguments: Vec::new(),
+            settings: vec![("SCOREP_EXPERIMENT_DIRECTORY", RESULTS.into())],
+            uftrace_options: Vec::new(),
+        }
+    }
+
     /// Runs the program, as an argument of the command `wrapper` unless that is empty.
     pub fn run(&self, wrapper: &[&str]) -> Result<Run> {
         let run = self.start(wrapper)?;

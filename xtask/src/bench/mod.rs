@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: our overhead beside the plain build and other tools.
 
+mod application;
 mod call_heavy;
 mod checkpoint;
 mod compiling;
@@ -18,6 +19,7 @@ mod scout;
 mod start_up;
 mod switched_off;
 mod trace;
+mod truth;
 mod user_region;
 mod visit;
 
@@ -38,6 +40,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("switched-off", switched_off::measure),
     ("memory-io", hooked::measure),
     ("call-heavy", call_heavy::measure),
+    ("applications", application::measure_given),
     ("trace", trace::measure),
     ("counters", counters::measure),
     ("checkpoint", checkpoint::measure),
@@ -61,6 +64,9 @@ pub struct Options {
     /// A plain program with its arguments, whose stacks `sampling` walks in place of its own
     #[arg(long, value_name = "COMMAND")]
     outside: Option<String>,
+    /// For `applications`: 'PLAIN MEASURED [ARGUMENT...]', two builds that run in their directories
+    #[arg(long, value_name = "WORDS")]
+    application: Vec<String>,
     /// The benchmarks to run [default: all]
     #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(BENCHMARKS.iter().map(|it| it.0)))]
     names: Vec<String>,
@@ -76,6 +82,8 @@ pub fn run(options: &Options) -> Result<()> {
             for compiler in &compilers {
                 let mut lab = Lab::new(compiler, &tools)?;
                 lab.outside_command = shell_words::split(options.outside.as_deref().unwrap_or(""))?;
+                let applications = options.application.iter().map(|it| shell_words::split(it));
+                lab.applications = applications.collect::<Result<_, _>>()?;
                 for figure in benchmark(&lab)? {
                     print!("\n{name}, {}: {figure}", compiler.c);
                 }

@@ -1,6 +1,6 @@
 //! What the MPI adapter adds to the shortest message.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xtask::mpi::LAUNCH_ANYWHERE;
 
 use super::lab::{Lab, Program, Tool, interleave};
@@ -17,12 +17,22 @@ pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
     for program in &mut programs {
         program.settings.extend(as_root.clone().map(|&(name, value)| (name, value.into())));
     }
-    let latency = |it: &Program| Ok(it.run(&["mpirun", "-n", "2"])?.stdout.trim().parse()?);
+    let number = |it: &Program| Ok(it.run(&["mpirun", "-n", "2"])?.stdout.trim().parse()?);
+    let mut clock = programs[0].clone();
+    clock.arguments = vec!["clock".into()];
+    programs.push(clock);
+    let mut series = interleave(9, &programs, number)?;
+    let floor = series.pop().context("the clock has a series")?;
+    let plain = series.remove(0);
+    for tool in &mut series {
+        tool.values.iter_mut().zip(&plain.values).for_each(|(value, plain)| *value -= plain);
+    }
+    series.insert(0, floor);
     Ok(vec![Figure {
-        title: "a message of one byte between two ranks, with a profile",
+        title: "what a profile adds to a message of one byte between two ranks, against two rdtsc",
         unit: "ns",
-        comparison: Comparison::Difference,
-        target: 90.0,
-        series: interleave(7, &programs, latency)?,
+        comparison: Comparison::Ratio,
+        target: 4.0,
+        series,
     }])
 }

@@ -21,7 +21,7 @@ pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
         title: "a visit with profile and trace, the whole run included, against two rdtsc",
         unit: "ns",
         comparison: Comparison::Ratio,
-        target: 3.0,
+        target: 2.5,
         series: interleave(5, &programs, per_visit)?,
     };
 
