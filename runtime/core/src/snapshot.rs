@@ -65,7 +65,7 @@ pub fn take(rank: Option<u32>, own: Option<&Location>) -> Option<Part> {
         trace::note_lost_events();
     }
     // Listed first: a thread that starts once tracing has ended would be in the profile alone.
-    let all = location::all();
+    let all = locations_with_their_teams();
     let trace = trace::finish(|| {
         let mut tracers = Vec::new();
         // The main thread goes last, since its end is the program's.
@@ -122,7 +122,7 @@ pub fn preview(rank: Option<u32>, ending: Ending, own: Option<&Location>) -> Opt
     let rate = session::ticks_per_second();
     let seconds_at = |time: u64| time.saturating_sub(session::start_time()) as f64 / rate;
     let (mut locations, mut traced, mut positions) = (Vec::new(), Vec::new(), Vec::new());
-    let mut all = location::all();
+    let mut all = locations_with_their_teams();
     // The main thread goes last, since its end is the program's.
     all.reverse();
     for location in all {
@@ -153,6 +153,12 @@ pub fn preview(rank: Option<u32>, ending: Ending, own: Option<&Location>) -> Opt
         positions,
         tails,
     })
+}
+
+/// A worker that has yet to start has no location, but the trace will name it as a member.
+fn locations_with_their_teams() -> Vec<&'static Location> {
+    location::all().into_iter().for_each(|location| location.lock().await_members());
+    location::all()
 }
 
 /// Adds the tables, which by now hold all that the locations refer to.

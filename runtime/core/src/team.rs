@@ -145,25 +145,36 @@ impl Team {
             let outer = start()?.fork_point.thread_numbers.iter().copied();
             Some(ThreadKind::OpenMp(outer.chain([number]).collect()))
         });
+        // SAFETY: the caller's contract.
+        let slot = thread.and_then(|thread| unsafe { self.admit(thread, number) });
+        // A snapshot expects the event of every member that has arrived. But a full log must come
+        // second, since its batch waits for all arrivals.
+        let unlogged = thread.zip(slot).filter(|(it, slot)| !it.log().try_append(*slot, None));
         if trace::is_on()
             && let Some(roster) = start().and_then(|start| start.roster.as_ref())
         {
             let location = thread.map(|thread| thread.log().location.index);
             contain(|| roster.arrive(number, size, location));
         }
-        let thread = thread?;
+        unlogged.into_iter().for_each(|(thread, slot)| thread.append(slot));
+        thread
+    }
+
+    /// Gives the event that a worker must log.
+    ///
+    /// # Safety
+    /// The master has not yet ended the team.
+    #[inline]
+    unsafe fn admit(self, thread: Thread, number: u32) -> Option<Slot> {
         let membership = &thread.log().membership;
         membership.number.set(number);
-        if number != 0 {
-            let mut subject = number as usize;
-            if membership.ledger.replace(self.ledger()) != self.ledger() {
-                // SAFETY: the ledger is alive, by the caller's contract, and lies in an `Arc`.
-                unsafe { Arc::increment_strong_count(self.ledger()) };
-                subject |= BRINGS_LEDGER;
-            }
-            thread.append(Slot::new(Kind::JoinTeam, subject, self.0.get()));
+        let mut subject = NonZeroUsize::new(number as usize)?.get();
+        if membership.ledger.replace(self.ledger()) != self.ledger() {
+            // SAFETY: the ledger is alive, by the caller's contract, and lies in an `Arc`.
+            unsafe { Arc::increment_strong_count(self.ledger()) };
+            subject |= BRINGS_LEDGER;
         }
-        Some(thread)
+        Some(Slot::new(Kind::JoinTeam, subject, self.0.get()))
     }
 
     /// The open team that the calling thread forked last.

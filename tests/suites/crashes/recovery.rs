@@ -109,3 +109,23 @@ fn a_fault_in_an_openmp_task_keeps_every_thread() {
         assert_eq!(Recovered::of(&project).profile.total("visits", "step"), 100.0, "{compiler}");
     }
 }
+
+const FAULTY_MASTER: &str = "#include <signal.h>
+int main(void) {
+#pragma omp parallel num_threads(3)
+#pragma omp master
+    raise(SIGSEGV);
+}";
+
+#[test]
+fn a_fault_before_the_workers_have_started_keeps_the_whole_team() {
+    let project = Project::new();
+    project.write("master.c", FAULTY_MASTER);
+    project.build("scorep clang -fopenmp master.c -o master");
+    // On one core, the master nearly always gets there first.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let cores = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let core = cores.trim().split([',', '-']).next().unwrap();
+    run(&project, &format!("taskset -c {core} ./master")).output().unwrap();
+    assert_eq!(Recovered::of(&project).profile.definitions.locations.len(), 3);
+}

@@ -144,7 +144,7 @@ impl Recorder {
     fn apply_published(&mut self, on_own_thread: bool) {
         let end_of_stacks = self.end_of_stacks();
         let Some(mut records) = self.reader.as_mut().map(Reader::take_published) else { return };
-        self.stack.tracer.iter_mut().for_each(Tracer::resume);
+        self.await_members();
         self.signal_stack.begin_batch(on_own_thread);
         self.team_end = self.teams.end_of_joined();
         if let Some(end) = end_of_stacks {

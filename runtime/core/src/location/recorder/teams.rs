@@ -9,7 +9,7 @@ use crate::location::call_stack::FrameKind;
 use crate::location::call_tree::NodeId;
 use crate::log::Slot;
 use crate::team::{ForkPoint, Ledger, RUNNING, Start, Team, TeamRegions};
-use crate::trace;
+use crate::trace::{self, Tracer};
 
 #[derive(Default)]
 pub(super) struct Teams {
@@ -69,6 +69,11 @@ impl Recorder {
         self.teams.led.push(ledger.clone());
         self.teams.own = Some((ledger, index + 1));
         team
+    }
+
+    /// Waits for the workers of a team that the trace does not show yet.
+    pub fn await_members(&mut self) {
+        self.stack.tracer.iter_mut().for_each(Tracer::resume);
     }
 
     pub(super) fn end_led_team(&mut self) {
