@@ -215,7 +215,7 @@ fn choose_probes(
         Error::new(
             format!("'{}' generates no function probes that scorep can use", name.display()),
             &compiler.refusal,
-            "check that it works alone; 'scorep --nocompiler' measures only MPI and OpenMP",
+            "check that it works alone; 'scorep --nocompiler' measures all but the functions",
         )
     })
 }

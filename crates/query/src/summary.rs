@@ -37,7 +37,8 @@ pub fn open_issues(build: &Build) -> String {
         .filter(|(_, has)| !has)
         .map(|(name, _)| format!("  {name}\n"))
         .collect();
-    format!("This build lacks support for:\n{missing}\nEach page of the manual names its limits.\n")
+    let more = "The manual has the rest, in differences.md and limits.md.";
+    format!("This build lacks support for:\n{missing}\n{more}\n")
 }
 
 fn line(key: &str, value: &str) -> String {

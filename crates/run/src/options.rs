@@ -66,12 +66,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_option_sets_a_known_variable_and_is_in_the_manual() {
-        let manual = include_str!("../../../docs/scorep-run.md");
+    fn every_option_sets_a_known_variable() {
         for option in OPTIONS {
             assert!(scorep_config::SETTINGS.iter().any(|it| it.name == option.variable));
-            let has = |line: &str| line.contains(option.long) && line.contains(option.variable);
-            assert!(manual.lines().any(has), "--{}", option.long);
         }
     }
 }

@@ -12,7 +12,7 @@ use scorep_driver::wrapper;
 use crate::cli;
 
 /// One row for each command.
-const COMMANDS: &[fn() -> Command] = &[
+pub const COMMANDS: &[fn() -> Command] = &[
     cli::tables::scorep,
     cli::tables::config,
     cli::tables::wrapper,

@@ -72,7 +72,7 @@ pub(super) const FLAGS: &[Flag] = &[
     flag("-v, --verbose, --verbose=N", &[Effect::Verbosity], "1: show the command; 2: and how it was derived"),
     flag("--dry-run", &[Set(|o| o.dry_run = true)], "show the command and do not run it"),
     flag("--compiler", &[Set(|o| o.no_probes = false)], "measure every function (default)"),
-    flag("--nocompiler", &[Set(|o| o.no_probes = true)], "measure only MPI and OpenMP"),
+    flag("--nocompiler", &[Set(|o| o.no_probes = true)], "measure no functions, but still MPI, OpenMP and the rest"),
     flag("--user", &[Switch(User, true)], "enable the macros of SCOREP_User.h and SCOREP_User.inc"),
     flag("--nouser", &[Switch(User, false)], "let those macros vanish (default)"),
     flag("--probes=auto", &[Set(|o| o.portable_probes = false)], "use the compiler's fastest probes (default)"),

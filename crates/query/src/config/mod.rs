@@ -33,7 +33,9 @@ fn documented_questions() -> impl Iterator<Item = (&'static str, &'static str)> 
 fn documented_options() -> impl Iterator<Item = (&'static str, &'static str)> {
     let is_for_us = |names: &str| !names.split(", ").any(|name| NOT_FOR_US.contains(&name));
     let of_scorep = options::documented().filter(move |(names, _)| is_for_us(names));
-    OPTIONS.iter().copied().chain(of_scorep)
+    let undetected =
+        |(names, help): (_, &'static str)| (names, help.trim_end_matches(" (default: detected)"));
+    OPTIONS.iter().copied().chain(of_scorep.map(undetected))
 }
 
 /// What to print.
