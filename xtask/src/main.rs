@@ -5,13 +5,14 @@
 mod bench;
 mod demo;
 mod fuzz;
+mod install_to;
 mod test;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::install::{Installation, Profile};
+use xtask::install::Profile;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Project chores")]
@@ -26,6 +27,7 @@ enum Task {
     Fuzz(fuzz::Options),
     /// Build a release and install it: bin, lib, include and share
     Install {
+        /// Such as ~/.local, which needs no root
         #[arg(long, value_name = "DIR")]
         prefix: PathBuf,
     },
@@ -41,11 +43,7 @@ fn main() -> Result<()> {
         Task::Test => test::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
-        Task::Install { prefix } => {
-            let installation = Installation::create(&prefix, Profile::Release)?;
-            println!("installed; add {} to PATH", installation.prefix.join("bin").display());
-            Ok(())
-        }
+        Task::Install { prefix } => install_to::run(&prefix),
         Task::GpuSuite => {
             let directory = xtask::gpu_suite::create()?;
             println!("packed; on a machine with a GPU, run {}/check results", directory.display());

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use xtask::process;
 
 /// Packages, and a command that succeeds once they are installed.
@@ -48,15 +48,26 @@ const RUSTUP: &[Prerequisite] =
     &[("rustfmt", "cargo fmt --version"), ("clippy", "cargo clippy --version")];
 
 pub fn install_missing() -> Result<()> {
+    if which::which("micromamba").is_err() {
+        // These then only look whether all is there. `download` would say so after the build.
+        xtask::cuda::toolkit().and(xtask::bindings::julia()).map_err(with_way_round)?;
+    }
     install(DEBIAN, "apt-get", |packages| {
         process::announce(apt_get()?.arg("update"))?;
         process::announce(
             apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages),
         )
-    })?;
+    })
+    .map_err(with_way_round)?;
     install(RUSTUP, "rustup", |components| {
         process::announce(Command::new("rustup").args(["component", "add"]).args(components))
     })
+}
+
+fn with_way_round(error: Error) -> Error {
+    anyhow!(
+        "{error:#}\n  help: or let `cargo test --no-fail-fast` run the tests that can do without"
+    )
 }
 
 /// What goes under `target/`. Unlike a system package, it cannot disturb a build that is running.
@@ -88,7 +99,12 @@ fn install(
          help: install them, or their equivalents, with your package manager"
     );
     eprintln!("installing with {installer}: {list}");
-    add(&packages)?;
+    add(&packages).map_err(|cause| {
+        anyhow!(
+            "the tests need: {list}\n  cause: {cause:#}\n  \
+             help: install them, or their equivalents, yourself; apt-get needs root or sudo"
+        )
+    })?;
     table.iter().try_for_each(|(_, probe)| try_probe(probe))
 }
 
