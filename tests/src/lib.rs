@@ -5,6 +5,7 @@
 
 pub mod judge;
 pub mod listing;
+pub mod manual;
 pub mod profile;
 pub mod project;
 pub mod run;

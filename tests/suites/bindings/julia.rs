@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use scorep_tests::manual::examples;
 use scorep_tests::project::{Project, assert_has, succeed};
 
-use crate::{MPIS, assert_no_warning, assert_tree, example, project_with, results, traced};
+use crate::{MPIS, assert_no_warning, assert_tree, project_with, results, traced};
 
 static PREFIX: LazyLock<PathBuf> = LazyLock::new(|| xtask::bindings::julia().unwrap());
 
@@ -29,7 +30,8 @@ fn julia(project: &Project, line: &str) -> Command {
 #[test]
 fn the_manuals_example_is_measured_on_every_thread() {
     let project = project_with(&["julia/binding.jl"]);
-    project.write("sums.jl", example("julia.md", "julia").replace("using ScoreP\n", USE_BINDING));
+    project
+        .write("sums.jl", examples("julia.md", "julia")[0].replace("using ScoreP\n", USE_BINDING));
     let (output, messages) = succeed(&mut julia(&project, "JULIA sums.jl"));
     assert_eq!(output, "171700\n");
     assert_no_warning(&messages);

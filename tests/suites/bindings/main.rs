@@ -29,13 +29,6 @@ fn project_with(names: &[&str]) -> Project {
     project
 }
 
-/// The first code block in `language` on a page of the manual.
-fn example(page: &str, language: &str) -> String {
-    let text = fs::read_to_string(checkout::root().join("docs").join(page)).unwrap();
-    let (_, rest) = text.split_once(&format!("```{language}\n")).unwrap();
-    rest.split_once("```").unwrap().0.into()
-}
-
 /// A traced run of `line` into `results`, with a time limit and no core dump.
 fn traced(project: &Project, line: &str) -> Command {
     let limits = "timeout --kill-after=5 180 env --default-signal prlimit --core=0";

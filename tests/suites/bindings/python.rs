@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use scorep_tests::manual::examples;
 use scorep_tests::project::{Project, assert_has, succeed};
 
-use crate::{MPIS, assert_no_warning, assert_tree, example, project_with, results, traced};
+use crate::{MPIS, assert_no_warning, assert_tree, project_with, results, traced};
 
 /// `line`, in which `PYTHON` stands for an interpreter that has the binding and mpi4py.
 fn python(project: &Project, line: &str) -> Command {
@@ -23,7 +24,7 @@ fn python(project: &Project, line: &str) -> Command {
 #[test]
 fn the_manuals_example_is_measured_on_every_thread() {
     let project = Project::new();
-    project.write("primes.py", example("python.md", "python"));
+    project.write("primes.py", &examples("python.md", "python")[0]);
     let (output, messages) =
         succeed(&mut python(&project, "PYTHON -m scorep --thread=pthread primes.py"));
     assert_eq!(output, "[25, 46]\n");

@@ -1,8 +1,8 @@
 //! Memory and I/O recording need only their variables, however the runtime enters a program.
 
-use scorep_tests::project::{Project, assert_has};
+use scorep_tests::project::Project;
 
-use crate::{examples, run, take_experiment};
+use crate::{run, take_experiment};
 
 const BOTH: &str = "SCOREP_MEMORY_RECORDING=true SCOREP_IO_POSIX=true";
 const RECORDED: &[&str] =
@@ -36,15 +36,4 @@ fn a_crash_inside_free_keeps_the_results() {
     let script = "gcc -w app.c; scorep-run --memory --io ./a.out crash || scorep-recover scorep-*";
     scorep_tests::project::succeed(&mut crate::shell(&project, script));
     take_experiment(&project, &[RECORDED, &["free visits=1"]].concat());
-}
-
-#[test]
-fn the_manuals_examples_show_their_region_types() {
-    let pages = [
-        (include_str!("../../../docs/memory.md"), " MEMORY "),
-        (include_str!("../../../docs/io.md"), " IO "),
-    ];
-    for (page, region_type) in pages {
-        assert_has(&run(&project(), examples(page, "sh")[0]), region_type);
-    }
 }

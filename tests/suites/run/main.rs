@@ -13,8 +13,6 @@ use scorep_tests::profile::{Profile, experiment_directories, experiment_director
 use scorep_tests::project::{self, Project, succeed};
 use scorep_tests::tree::check_total;
 
-const MANUAL: &str = include_str!("../../../docs/scorep-run.md");
-
 /// What one process of `hybrid.c` does besides MPI.
 const THREADS: &[&str] =
     &["!$omp parallel @* visits=2", "pthread_create visits=1", "pthread_mutex_lock visits=1"];
@@ -37,11 +35,6 @@ fn run(project: &Project, script: &str) -> String {
     let (output, messages) = succeed(shell(project, script).env("SCOREP_QUIET", "1"));
     assert_eq!(messages, "", "{script}");
     output
-}
-
-/// A page's code blocks in one language.
-fn examples<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
 #[track_caller]

@@ -1,10 +1,11 @@
 //! What is recorded of a plain program.
 
+use scorep_tests::manual::examples;
 use scorep_tests::profile::Profile;
 use scorep_tests::project::assert_has;
 use scorep_tests::trace::Trace;
 
-use crate::{MANUAL, THREADS, assert_totals, examples, project, run, take_experiment};
+use crate::{THREADS, assert_totals, project, run, take_experiment};
 
 const REDUCTION: &str = "MPI_Allreduce visits=2 bytes_sent=16";
 
@@ -12,7 +13,7 @@ const REDUCTION: &str = "MPI_Allreduce visits=2 bytes_sent=16";
 fn the_manuals_example_gives_a_profile_and_a_trace() {
     let project = project();
     project.run("cp hybrid.c app.c");
-    assert_has(&run(&project, examples(MANUAL, "sh")[0]), "MPI_Allreduce");
+    assert_has(&run(&project, &examples("scorep-run.md", "sh")[0]), "MPI_Allreduce");
     let profile = Profile::read(&project.path("results/profile.cubex")).unwrap();
     assert_totals(&profile, &[REDUCTION, "!$omp parallel @* visits=4", "pthread_create visits=2"]);
     assert_eq!(profile.locations().len(), 6);

@@ -1,14 +1,15 @@
 //! `scorep-preload-init`.
 
+use scorep_tests::manual::examples;
 use scorep_tests::project::{assert_has, assert_lacks};
 
-use crate::{MANUAL, examples, project, run, take_experiment};
+use crate::{project, run, take_experiment};
 
 #[test]
 fn the_manuals_example_measures_and_cleans_up() {
     let project = project();
     run(&project, "mpicc -fopenmp hybrid.c -o app");
-    assert_eq!(run(&project, examples(MANUAL, "sh")[1]), "42\n");
+    assert_eq!(run(&project, &examples("scorep-run.md", "sh")[1]), "42\n");
     take_experiment(&project, &["MPI_Allreduce visits=2", "!$omp parallel @* visits=4"]);
     assert_eq!(project.path(".scorep_preload").read_dir().unwrap().count(), 0);
 }

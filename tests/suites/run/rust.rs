@@ -1,12 +1,11 @@
 //! The crate `scorep-region`.
 
+use scorep_tests::manual::examples;
 use scorep_tests::profile::Profile;
 use scorep_tests::project::{assert_has, succeed};
 use scorep_tests::tree::View;
 
-use crate::{assert_no_experiment, examples, project, run, shell, take_experiment};
-
-const MANUAL: &str = include_str!("../../../docs/rust.md");
+use crate::{assert_no_experiment, project, run, shell, take_experiment};
 
 /// Has no threads, so only the crate's section reveals it.
 const ENDINGS: &str = r#"use scorep_region::region;
@@ -22,9 +21,9 @@ fn regions_are_recorded_under_scorep_run_and_only_there() {
     let project = project();
     project.run("mkdir -p src/bin");
     project.write("Cargo.toml", "[package]\nname = \"app\"\nedition = \"2021\"\n[workspace]\n");
-    project.write("src/main.rs", examples(MANUAL, "rust")[0]);
+    project.write("src/main.rs", &examples("rust.md", "rust")[0]);
     project.write("src/bin/endings.rs", ENDINGS);
-    let mut example = shell(&project, examples(MANUAL, "sh")[0]);
+    let mut example = shell(&project, &examples("rust.md", "sh")[0]);
     example.env("SCOREP_SOURCE", xtask::checkout::root()).env("CARGO_NET_OFFLINE", "true");
     assert_has(&succeed(example.env("CARGO_TARGET_DIR", "target")).0, "solve");
 

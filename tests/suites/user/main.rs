@@ -148,20 +148,18 @@ fn ranks_share_a_topology() {
 
 #[test]
 fn the_example_of_the_manual_gives_its_tree() {
-    let page = include_str!("../../../docs/user-api.md");
-    let block = |language: &str| {
-        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
-    };
+    let block = |language| scorep_tests::manual::examples("user-api.md", language).remove(0);
+    let (commands, tree) = (block("sh"), block("text"));
     let project = Project::new();
     project.write("heat.c", block("c"));
-    let [build, start] = block("sh").lines().collect::<Vec<_>>()[..] else { panic!() };
+    let [build, start] = commands.lines().collect::<Vec<_>>()[..] else { panic!() };
     project.build(build);
-    Run::of(&project, start).assert_tree(block("text"));
+    Run::of(&project, start).assert_tree(&tree);
 
     let ask = |question| project.run(&format!("scorep-config --user --for=gcc {question}"));
     let (compile, link) = (ask("--cflags"), ask("--ldflags") + " " + &ask("--libs"));
     project.build(&format!("gcc {compile} heat.c {link} -o heat"));
-    Run::of(&project, start).assert_tree(block("text"));
+    Run::of(&project, start).assert_tree(&tree);
 
     for compiler in ["gcc -E heat.c", "gcc -MM heat.c", "g++ -fsyntax-only -x c++ heat.c"] {
         assert_lacks(&project.run(&format!("scorep {compiler}")), "SCOREP_User_");

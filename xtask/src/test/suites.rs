@@ -15,7 +15,7 @@ const TEST: [&str; 3] = ["test", "--workspace", "--all-features"];
 /// run side by side. Each other suite then has the machine to itself.
 #[rustfmt::skip]
 const UNTIMED: &[&str] = &[
-    "install", "build_systems", "bindings", "site_checks", "shared_data", "otf2", "driver", "query",
+    "install", "build_systems", "bindings", "manual", "site_checks", "shared_data", "otf2", "driver", "query",
     "gpu_suite", "score", "workflow", "cube", "tidy",
 ];
 

@@ -1,0 +1,4 @@
+app: app.c
+
+clean:
+	rm -f app

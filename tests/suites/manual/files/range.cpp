@@ -1,0 +1,3 @@
+#include <nvtx3/nvToolsExt.h>
+
+int main() { nvtxMarkA("on the host"); }
