@@ -1,26 +1,24 @@
 //! Finds the way around a call tree.
 
+use cubex::tree::{Step, Tree};
 use cubex::{Definitions, ParameterValue};
 
 /// The shape of a call tree. Nodes are indices in [`Definitions::call_nodes`], so a parent always
 /// has a lower one than its children.
 pub struct CallTree {
-    roots: Vec<usize>,
+    shape: Tree,
     parents: Vec<Option<usize>>,
-    children: Vec<Vec<usize>>,
     depths: Vec<usize>,
 }
 
 impl CallTree {
     pub fn new(definitions: &Definitions) -> Self {
         let parents: Vec<_> = definitions.call_nodes.iter().map(|node| node.parent).collect();
-        let (mut roots, mut depths) = (Vec::new(), Vec::with_capacity(parents.len()));
-        let mut children = vec![Vec::new(); parents.len()];
-        for (node, parent) in parents.iter().enumerate() {
-            parent.map_or(&mut roots, |parent| &mut children[parent]).push(node);
+        let mut depths = Vec::with_capacity(parents.len());
+        for parent in &parents {
             depths.push(parent.map_or(0, |parent| depths[parent] + 1));
         }
-        Self { roots, parents, children, depths }
+        Self { shape: definitions.call_tree(), parents, depths }
     }
 
     /// Callers come before their callees.
@@ -28,8 +26,13 @@ impl CallTree {
         0..self.parents.len()
     }
 
+    /// Each node that has a parent, with that parent. Callees come before their callers.
+    pub fn calls_upwards(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.nodes().rev().filter_map(|node| Some((node, self.parents[node]?)))
+    }
+
     pub fn roots(&self) -> &[usize] {
-        &self.roots
+        self.shape.roots()
     }
 
     pub fn parent(&self, node: usize) -> Option<usize> {
@@ -37,7 +40,12 @@ impl CallTree {
     }
 
     pub fn children(&self, node: usize) -> &[usize] {
-        &self.children[node]
+        self.shape.children(node)
+    }
+
+    /// The node and all that it calls, directly or not.
+    pub fn subtree(&self, node: usize) -> Vec<usize> {
+        self.shape.subtrees(&[node])
     }
 
     /// 0 for a root.
@@ -57,11 +65,7 @@ impl CallTree {
     /// Per node, whether `is_marked` holds for it or for anything that it calls.
     pub fn above(&self, is_marked: impl Fn(usize) -> bool) -> Vec<bool> {
         let mut marks: Vec<_> = self.nodes().map(is_marked).collect();
-        for node in self.nodes().rev() {
-            if let Some(parent) = self.parents[node] {
-                marks[parent] |= marks[node];
-            }
-        }
+        self.calls_upwards().for_each(|(node, parent)| marks[parent] |= marks[node]);
         marks
     }
 
@@ -70,16 +74,14 @@ impl CallTree {
     pub fn outermost(&self, definitions: &Definitions) -> Vec<bool> {
         let mut marks = vec![false; self.parents.len()];
         let mut open_visits = vec![0_usize; definitions.regions.len()];
-        let mut pending: Vec<_> = self.roots.iter().map(|&root| (root, true)).collect();
-        while let Some((node, is_entry)) = pending.pop() {
-            let open = &mut open_visits[definitions.call_nodes[node].region];
-            if is_entry {
-                marks[node] = *open == 0;
-                *open += 1;
-                pending.push((node, false));
-                pending.extend(self.children[node].iter().map(|&child| (child, true)));
-            } else {
-                *open -= 1;
+        let region = |node: usize| definitions.call_nodes[node].region;
+        for step in self.shape.walk() {
+            match step {
+                Step::Enter(node) => {
+                    marks[node] = open_visits[region(node)] == 0;
+                    open_visits[region(node)] += 1;
+                }
+                Step::Leave(node) => open_visits[region(node)] -= 1,
             }
         }
         marks

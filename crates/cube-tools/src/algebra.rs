@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use cubex::{Attribute, Definitions, Metric, MetricKind, PARTIAL_ATTRIBUTE, ValueType};
 use scorep_analysis::matching::Union;
-use scorep_analysis::values::{Fold, Number, Scope};
+use scorep_analysis::values::{Fold, Number, Scope, set_zeros};
 
 use crate::error::quoted;
-use crate::input::{is_integer, with_extension};
+use crate::input::with_extension;
+use crate::metrics::{is_integer, placed_among};
 use crate::output::{Output, write_profile};
-use crate::remap::placed_among;
 use crate::{Console, Error, Input, Tool};
 
 #[derive(clap::Args)]
@@ -209,19 +209,19 @@ impl Work<'_> {
             }
             readers.push((which, values, self.union.nodes_of(which)));
         }
-        let mut own_row = Vec::new();
-        output.write_metric(at, &has_row, |node, row| {
-            *row = vec![T::default(); all.locations.len()];
+        let (mut own_row, mut placed) = (Vec::new(), Vec::new());
+        output.write_metric(at, &has_row, |node, row: &mut Vec<T>| {
+            set_zeros(row, all.locations.len());
             for (which, values, nodes) in &mut readers {
                 let Some(own_node) = nodes[node] else { continue };
                 let unreadable = |cause| self.inputs[*which].unreadable(cause);
                 values.read(own_node, scope, &mut own_row).map_err(unreadable)?;
-                let mut placed = vec![T::default(); row.len()];
+                set_zeros(&mut placed, row.len());
                 for (&value, &location) in own_row.iter().zip(&self.union.locations[*which]) {
                     placed[location] = fold.pair(placed[location], value);
                 }
                 let subtracts = self.operation == Operation::Diff && *which > 0;
-                for (sum, value) in row.iter_mut().zip(placed) {
+                for (sum, &value) in row.iter_mut().zip(&placed) {
                     *sum = if subtracts { sum.minus(value) } else { sum.plus(value) };
                 }
             }

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use cubex::{Definitions, Metric, Profile, ReadError, ValueType};
+use cubex::{Definitions, Profile, ReadError};
 use scorep_analysis::CallTree;
 use scorep_analysis::values::{Number, Totals, Values};
 use scorep_filter::printable;
 
 use crate::error::quoted;
+use crate::metrics::why_unreadable;
 use crate::text::some_of;
 use crate::{Console, Error};
 
@@ -101,29 +102,6 @@ impl Input {
     pub(crate) fn totals(&self, metric: usize) -> Result<Totals, Error> {
         Totals::new(&self.profile, &self.tree, metric).map_err(|cause| self.unreadable(cause))
     }
-}
-
-fn why_unreadable(metric: &Metric) -> Option<String> {
-    match &metric.value_type {
-        _ if metric.kind.is_derived() => Some("is a CubePL formula, which is not evaluated".into()),
-        ValueType::Other(name) => Some(format!("has the unsupported type {name}")),
-        _ => None,
-    }
-}
-
-/// The type of [`Number`] that holds such values without loss. A tuple stands for its sum.
-pub(crate) fn widened(value_type: &ValueType) -> ValueType {
-    use ValueType::*;
-    match value_type {
-        Uint8 | Uint16 | Uint32 | Uint64 => Uint64,
-        Int8 | Int16 | Int32 | Int64 => Int64,
-        MinDouble | MaxDouble => value_type.clone(),
-        _ => Double,
-    }
-}
-
-pub(crate) fn is_integer(metric: &Metric) -> bool {
-    matches!(widened(&metric.value_type), ValueType::Uint64 | ValueType::Int64)
 }
 
 /// Adds `.cubex` unless the name ends in it.

@@ -10,6 +10,7 @@ pub mod dump;
 mod error;
 pub mod info;
 mod input;
+mod metrics;
 mod output;
 pub mod remap;
 pub mod stat;

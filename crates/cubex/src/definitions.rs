@@ -43,7 +43,6 @@ impl Definitions {
         }
     }
 
-    /// The index of the metric with this unique name.
     /// By location group: the group of its process. That is itself, but for an accelerator's.
     pub fn process_groups(&self) -> Vec<usize> {
         let groups = || self.location_groups.iter().zip(0..);
@@ -54,6 +53,7 @@ impl Definitions {
         groups().map(|(group, at)| creator(group).unwrap_or(at)).collect()
     }
 
+    /// The index of the metric with this unique name.
     pub fn find_metric(&self, unique_name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.unique_name == unique_name)
     }
@@ -62,7 +62,7 @@ impl Definitions {
         find_attribute(&self.attributes, key)
     }
 
-    pub(crate) fn call_tree(&self) -> Tree {
+    pub fn call_tree(&self) -> Tree {
         Tree::new(self.call_nodes.iter().map(|node| node.parent))
     }
 

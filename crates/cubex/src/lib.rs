@@ -9,7 +9,7 @@ mod definitions;
 mod layout;
 mod metric;
 mod read;
-mod tree;
+pub mod tree;
 mod write;
 
 pub use definitions::{

@@ -98,6 +98,9 @@ pub enum ValueType {
     Other(String),
 }
 
+/// The bytes of a [`ValueType::TauAtomic`].
+pub(crate) const TUPLE_SIZE: usize = 36;
+
 /// The first spelling of a type is the one that is written.
 static TYPE_NAMES: [(ValueType, &str); 15] = [
     (ValueType::Double, "DOUBLE"),
@@ -135,7 +138,7 @@ impl ValueType {
             Self::Uint64 | Self::Int64 | Self::Double | Self::MinDouble | Self::MaxDouble => {
                 Some(8)
             }
-            Self::TauAtomic => Some(36),
+            Self::TauAtomic => Some(TUPLE_SIZE),
             Self::Other(_) => None,
         }
     }
@@ -154,12 +157,10 @@ pub trait Value: Copy + Default {
     fn from_f64(value: f64) -> Self;
     fn from_u64(value: u64) -> Self;
     fn from_i64(value: i64) -> Self;
-    /// Subtracts without overflow.
-    fn minus(self, other: Self) -> Self;
 }
 
 macro_rules! impl_value {
-    ($number:ty, $stored:pat, $subtract:path) => {
+    ($number:ty, $stored:pat) => {
         impl Value for $number {
             #[inline]
             fn is_stored_as(value_type: &ValueType) -> bool {
@@ -168,10 +169,6 @@ macro_rules! impl_value {
             #[inline]
             fn to_le_bytes(self) -> [u8; 8] {
                 <$number>::to_le_bytes(self)
-            }
-            #[inline]
-            fn minus(self, other: Self) -> Self {
-                $subtract(self, other)
             }
             #[inline]
             fn from_f64(value: f64) -> Self {
@@ -189,10 +186,6 @@ macro_rules! impl_value {
     };
 }
 
-impl_value!(
-    f64,
-    ValueType::Double | ValueType::MinDouble | ValueType::MaxDouble,
-    std::ops::Sub::sub
-);
-impl_value!(u64, ValueType::Uint64, u64::saturating_sub);
-impl_value!(i64, ValueType::Int64, i64::saturating_sub);
+impl_value!(f64, ValueType::Double | ValueType::MinDouble | ValueType::MaxDouble);
+impl_value!(u64, ValueType::Uint64);
+impl_value!(i64, ValueType::Int64);

@@ -24,7 +24,11 @@ impl Tree {
         tree
     }
 
-    pub fn root_count(&self) -> usize {
+    pub fn roots(&self) -> &[usize] {
+        &self.roots
+    }
+
+    pub(crate) fn root_count(&self) -> usize {
         self.roots.len()
     }
 
@@ -32,9 +36,13 @@ impl Tree {
         &self.children[node]
     }
 
-    /// Depth first.
+    /// Depth first, as is the next.
     pub fn walk(&self) -> impl Iterator<Item = Step> {
-        let mut pending: Vec<Step> = self.roots.iter().rev().copied().map(Step::Enter).collect();
+        self.walk_from(&self.roots)
+    }
+
+    fn walk_from(&self, tops: &[usize]) -> impl Iterator<Item = Step> + use<'_> {
+        let mut pending: Vec<Step> = tops.iter().rev().copied().map(Step::Enter).collect();
         std::iter::from_fn(move || {
             let step = pending.pop()?;
             if let Step::Enter(node) = step {
@@ -46,15 +54,20 @@ impl Tree {
     }
 
     pub fn preorder(&self) -> Vec<usize> {
+        self.subtrees(&self.roots)
+    }
+
+    /// These nodes and all below them, in pre-order.
+    pub fn subtrees(&self, tops: &[usize]) -> Vec<usize> {
         let entered = |step| match step {
             Step::Enter(node) => Some(node),
             Step::Leave(_) => None,
         };
-        self.walk().filter_map(entered).collect()
+        self.walk_from(tops).filter_map(entered).collect()
     }
 
     /// Per root: the root, then the children of each of its nodes, with the nodes in pre-order.
-    pub fn sibling_order(&self) -> Vec<usize> {
+    pub(crate) fn sibling_order(&self) -> Vec<usize> {
         let mut order = Vec::with_capacity(self.children.len());
         let mut roots = self.roots.iter().peekable();
         for node in self.preorder() {
@@ -78,6 +91,7 @@ mod tests {
         let parents = [None, Some(0), Some(0), Some(1), Some(3), Some(2), None, Some(6)];
         let tree = Tree::new(parents.into_iter());
         assert_eq!(spell(tree.preorder()), "RACDBESF");
+        assert_eq!(spell(tree.subtrees(&[6, 1])), "SFACD");
         assert_eq!(spell(tree.sibling_order()), "RABCDESF");
     }
 }

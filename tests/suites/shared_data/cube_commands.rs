@@ -5,6 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use cubex::Profile;
+use scorep_analysis::CallTree;
+use scorep_analysis::values::{Scope, Values};
 use scorep_tests::judge;
 use xtask::process;
 
@@ -29,7 +31,7 @@ fn read_table(path: &Path) -> Cells {
 
 fn exclusive_cells(path: &Path) -> Cells {
     let profile = Profile::open(path).unwrap();
-    let all = profile.definitions();
+    let (all, tree) = (profile.definitions(), CallTree::new(profile.definitions()));
     let mut paths: Vec<String> = Vec::new();
     for node in &all.call_nodes {
         let caller = node.parent.map_or("", |parent| &paths[parent]);
@@ -37,9 +39,9 @@ fn exclusive_cells(path: &Path) -> Cells {
     }
     let (mut cells, mut row) = (Cells::new(), Vec::<f64>::new());
     for (at, metric) in all.metrics.iter().enumerate().filter(|(_, metric)| !metric.ghost) {
-        let mut rows = profile.rows(at).unwrap();
+        let mut values = Values::new(&profile, &tree, at).unwrap();
         for (node, path) in paths.iter().enumerate() {
-            rows.read_exclusive(node, &mut row).unwrap();
+            values.read(node, Scope::Exclusive, &mut row).unwrap();
             let key = |location| (metric.unique_name.clone(), path.clone(), location);
             cells.extend(row.iter().enumerate().map(|(location, &value)| (key(location), value)));
         }

@@ -148,11 +148,6 @@ impl Hierarchy {
         self.entries.iter().position(|entry| entry.name == unique_name)
     }
 
-    /// Whether the time spent in a region that was called counts toward this metric.
-    pub fn counts_time(&self, metric: usize, region: usize) -> bool {
-        self.time.is_some_and(|time| self.terms(metric, region).contains(&(Source::Input(time), 1)))
-    }
-
     fn terms(&self, metric: usize, region: usize) -> &Terms {
         &self.terms[self.classes[region]][metric]
     }

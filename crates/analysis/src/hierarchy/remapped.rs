@@ -11,7 +11,7 @@ use super::table::{Rule, WAITING};
 use super::threads::Threads;
 use super::{Hierarchy, Source, Terms, add_terms, find_stored};
 use crate::CallTree;
-use crate::values::{Scope, Totals, Values};
+use crate::values::{Fold, Scope, Totals, Values, set_zeros};
 
 pub struct Remapped<'a> {
     profile: &'a Profile,
@@ -26,6 +26,8 @@ pub struct Remapped<'a> {
     adds_imbalance: bool,
     /// By call node: how much of the critical path is imbalance.
     critical_shares: Vec<f64>,
+    /// Rows that are free for use again.
+    spares: Vec<Vec<f64>>,
 }
 
 impl<'a> Remapped<'a> {
@@ -59,6 +61,7 @@ impl<'a> Remapped<'a> {
             idleness,
             adds_imbalance: adds_idle_threads,
             critical_shares: Vec::new(),
+            spares: Vec::new(),
         };
         if hierarchy.find("critical_path").is_some() {
             this.critical_shares = this.find_critical_shares()?;
@@ -96,12 +99,12 @@ impl<'a> Remapped<'a> {
         node: usize,
         row: &mut Vec<f64>,
     ) -> Result<(), ReadError> {
-        *row = self.zeros();
+        set_zeros(row, self.profile.definitions().locations.len());
         self.add(self.terms(metric, node), node, row)
     }
 
     /// Over all locations.
-    pub fn totals(&mut self, metric: usize) -> Result<Totals, ReadError> {
+    fn totals(&mut self, metric: usize) -> Result<Totals, ReadError> {
         let (mut exclusive, mut row) = (vec![0.0; self.tree.nodes().len()], Vec::new());
         for node in self.tree.nodes() {
             if self.may_have_values(metric, node)? {
@@ -109,21 +112,17 @@ impl<'a> Remapped<'a> {
                 exclusive[node] = row.iter().sum();
             }
         }
-        let mut inclusive = exclusive.clone();
-        for node in self.tree.nodes().rev() {
-            if let Some(parent) = self.tree.parent(node) {
-                inclusive[parent] += inclusive[node];
-            }
-        }
-        Ok(Totals { exclusive, inclusive })
+        Ok(Totals::from_exclusive(self.tree, Fold::Sum, exclusive))
     }
 
     fn terms(&self, metric: usize, node: usize) -> &'a Terms {
         self.hierarchy.terms(metric, self.profile.definitions().call_nodes[node].region)
     }
 
-    fn zeros(&self) -> Vec<f64> {
-        vec![0.0; self.profile.definitions().locations.len()]
+    fn zeros(&mut self) -> Vec<f64> {
+        let mut row = self.spares.pop().unwrap_or_default();
+        set_zeros(&mut row, self.profile.definitions().locations.len());
+        row
     }
 
     fn input(&mut self, metric: usize) -> Result<&mut Values<'a, f64>, ReadError> {
@@ -179,7 +178,8 @@ impl<'a> Remapped<'a> {
                 Some(Source::Computed(metric)) => self.compute(metric, node, &mut part)?,
                 None => {}
             }
-            row.iter_mut().zip(part).for_each(|(sum, value)| *sum += f64::from(factor) * value);
+            row.iter_mut().zip(&part).for_each(|(sum, value)| *sum += f64::from(factor) * value);
+            self.spares.push(part);
         }
         Ok(())
     }
@@ -247,6 +247,7 @@ impl<'a> Remapped<'a> {
         let participants =
             if self.threads.is_shared(node) { &self.team } else { &self.threads.masters };
         part.fill(participants, &work, &visits, row);
+        self.spares.extend([work, visits]);
         Ok(())
     }
 

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use cubex::{Definitions, MetricKind, Profile, ReadError, Region, Rows, ValueType};
+use cubex::{Definitions, Profile, ReadError, Region, ValueType};
 use scorep_filter::Filter;
 
 use super::processes::Processes;
 use super::trace_size::{PER_USER_METRIC_VALUE, TraceSize};
 use super::{Breakdown, Figures, Filtered, RegionScore, Score, filtering};
 use crate::region_type::paradigm;
-use crate::{RegionType, region_types};
+use crate::values::{Fold, Scope, Totals, Values};
+use crate::{CallTree, RegionType, region_types};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -28,8 +29,9 @@ pub fn score<'a>(
     let definitions = profile.definitions();
     let processes = Processes::new(definitions);
     let types = region_types(definitions);
-    let seconds = exclusive_seconds(profile)?;
-    let mut counts = Counts::new(profile, &processes)?;
+    let tree = CallTree::new(definitions);
+    let seconds = exclusive_seconds(profile, &tree)?;
+    let mut counts = Counts::new(profile, &tree, &processes)?;
     let size = TraceSize::new(definitions, counters, counts.persistent_requests(definitions)?);
 
     let (mut unfiltered, mut kept, mut dropped) =
@@ -43,8 +45,8 @@ pub fn score<'a>(
             let call_node = &definitions.call_nodes[node];
             let is_instance = call_node.region != index;
             let parameters = if is_instance { 0 } else { size.per_visit_of_parameters(call_node) };
-            counts.add(node, per_visit.saturating_add(parameters), size.per_hit, &mut sum)?;
-            counts.add_user_metric_values(node, &mut sum)?;
+            counts.add_visits(node, per_visit.saturating_add(parameters), &mut sum)?;
+            counts.add_samples_and_metrics(node, size.per_hit, &mut sum)?;
             sum.seconds += seconds[node];
         }
         let is_dropped = filter.is_some_and(|it| filtering::is_dropped(it, region, region_type));
@@ -68,7 +70,7 @@ pub fn score<'a>(
         unfiltered,
         filtered,
         regions,
-        has_hits: counts.hits.is_some(),
+        has_hits: counts.hits.values.is_some(),
         most_locations: processes.most_locations(),
         trace_bytes: event_bytes.saturating_add(size.framing(definitions, event_bytes)),
     })
@@ -93,88 +95,84 @@ fn time_metric(definitions: &Definitions) -> Result<usize, Error> {
 }
 
 /// By call node, summed over all locations.
-fn exclusive_seconds(profile: &Profile) -> Result<Vec<f64>, Error> {
-    let definitions = profile.definitions();
-    let metric = time_metric(definitions)?;
-    let is_inclusive = definitions.metrics[metric].kind == MetricKind::Inclusive;
-    let (mut rows, mut row) = (profile.rows(metric)?, Vec::<f64>::new());
-    let mut seconds = vec![0.0; definitions.call_nodes.len()];
-    for (index, node) in definitions.call_nodes.iter().enumerate() {
-        if !rows.is_stored(index) {
-            continue;
-        }
-        rows.read(index, &mut row)?;
-        seconds[index] = row.iter().sum();
-        if !seconds[index].is_finite() {
-            return Err(ReadError::Damaged("a time is not a finite number".into()).into());
-        }
-        if let Some(parent) = node.parent.filter(|_| is_inclusive) {
-            seconds[parent] -= seconds[index];
-        }
+fn exclusive_seconds(profile: &Profile, tree: &CallTree) -> Result<Vec<f64>, Error> {
+    let seconds = Totals::new(profile, tree, time_metric(profile.definitions())?)?.exclusive;
+    if !seconds.iter().all(|it| it.is_finite()) {
+        return Err(ReadError::Damaged("a time is not a finite number".into()).into());
     }
     Ok(seconds)
 }
 
-/// Reads visits and hits.
-struct Counts<'a> {
-    visits: Rows<'a>,
-    /// Each is one more piece of a visit in the trace.
-    interruptions: Option<Rows<'a>>,
-    user_metric_values: Option<Rows<'a>>,
-    hits: Option<Rows<'a>>,
+/// A metric that counts trace records, if the profile has it.
+struct Counter<'a> {
+    values: Option<Values<'a, u64>>,
     processes: &'a Processes,
     row: Vec<u64>,
 }
 
+impl Counter<'_> {
+    /// Adds `bytes_each` to `sum` for every record of this node, and returns their number.
+    fn add(&mut self, node: usize, bytes_each: u64, sum: &mut Sum) -> Result<u64, ReadError> {
+        let Some(values) = self.values.as_mut().filter(|it| it.may_have_own_values(node)) else {
+            return Ok(0);
+        };
+        values.read(node, Scope::Exclusive, &mut self.row)?;
+        sum.bytes.resize(self.processes.count, 0);
+        self.processes.add_row(&self.row, bytes_each, &mut sum.bytes);
+        Ok(total(&self.row))
+    }
+}
+
+struct Counts<'a> {
+    visits: Counter<'a>,
+    /// Each is one more piece of a visit in the trace.
+    interruptions: Counter<'a>,
+    user_metric_values: Counter<'a>,
+    hits: Counter<'a>,
+}
+
 impl<'a> Counts<'a> {
-    fn new(profile: &'a Profile, processes: &'a Processes) -> Result<Self, Error> {
+    fn new(
+        profile: &'a Profile,
+        tree: &'a CallTree,
+        processes: &'a Processes,
+    ) -> Result<Self, Error> {
         let definitions = profile.definitions();
         // In the tuple format, a time carries its own count.
         let time = time_metric(definitions)?;
         let tuples = (definitions.metrics[time].value_type == ValueType::TauAtomic).then_some(time);
         let visits = definitions.find_metric("visits").or(tuples);
-        let counts = |metric| profile.rows(metric).map(Rows::with_tuple_counts);
+        let counter = |metric: Option<usize>| {
+            let values = metric.map(|metric| Values::new(profile, tree, metric)).transpose();
+            values.map(|it| Counter {
+                values: it.map(Values::with_tuple_counts),
+                processes,
+                row: Vec::new(),
+            })
+        };
         Ok(Self {
-            visits: counts(visits.ok_or(Error::MissingMetric("visits"))?)?,
-            interruptions: definitions.find_metric("interruptions").map(counts).transpose()?,
-            user_metric_values: definitions
-                .find_metric("user_metric_values")
-                .map(counts)
-                .transpose()?,
-            hits: definitions.find_metric("hits").map(counts).transpose()?,
-            processes,
-            row: Vec::new(),
+            visits: counter(Some(visits.ok_or(Error::MissingMetric("visits"))?))?,
+            interruptions: counter(definitions.find_metric("interruptions"))?,
+            user_metric_values: counter(definitions.find_metric("user_metric_values"))?,
+            hits: counter(definitions.find_metric("hits"))?,
         })
     }
 
-    fn add(
+    fn add_visits(&mut self, node: usize, bytes_each: u64, sum: &mut Sum) -> Result<(), ReadError> {
+        let visits = self.visits.add(node, bytes_each, sum)?;
+        sum.visits = sum.visits.saturating_add(visits);
+        self.interruptions.add(node, bytes_each, sum).map(drop)
+    }
+
+    fn add_samples_and_metrics(
         &mut self,
         node: usize,
-        bytes_per_visit: u64,
         bytes_per_hit: u64,
         sum: &mut Sum,
     ) -> Result<(), ReadError> {
-        let visits = (Some(&mut self.visits), bytes_per_visit, &mut sum.visits);
-        let pieces = (self.interruptions.as_mut(), bytes_per_visit, &mut 0);
-        let hits = (self.hits.as_mut(), bytes_per_hit, &mut sum.hits);
-        for (rows, bytes, count) in [visits, pieces, hits] {
-            if let Some(rows) = rows.filter(|rows| rows.is_stored(node)) {
-                rows.read_exclusive(node, &mut self.row)?;
-                *count = count.saturating_add(total(&self.row));
-                sum.bytes.resize(self.processes.count, 0);
-                self.processes.add_row(&self.row, bytes, &mut sum.bytes);
-            }
-        }
-        Ok(())
-    }
-
-    fn add_user_metric_values(&mut self, node: usize, sum: &mut Sum) -> Result<(), ReadError> {
-        if let Some(rows) = self.user_metric_values.as_mut().filter(|rows| rows.is_stored(node)) {
-            rows.read_exclusive(node, &mut self.row)?;
-            sum.bytes.resize(self.processes.count, 0);
-            self.processes.add_row(&self.row, PER_USER_METRIC_VALUE, &mut sum.bytes);
-        }
-        Ok(())
+        let hits = self.hits.add(node, bytes_per_hit, sum)?;
+        sum.hits = sum.hits.saturating_add(hits);
+        self.user_metric_values.add(node, PER_USER_METRIC_VALUE, sum).map(drop)
     }
 
     /// The most persistent MPI requests that one process created.
@@ -183,7 +181,7 @@ impl<'a> Counts<'a> {
         for (index, node) in definitions.call_nodes.iter().enumerate() {
             let name = definitions.regions[node.region].name.trim_end_matches("_c");
             if name.starts_with("MPI_") && name.ends_with("_init") {
-                self.add(index, 1, 0, &mut sum)?;
+                self.add_visits(index, 1, &mut sum)?;
             }
         }
         Ok(sum.figures().max_buffer)
@@ -191,7 +189,7 @@ impl<'a> Counts<'a> {
 }
 
 fn total(values: &[u64]) -> u64 {
-    values.iter().copied().fold(0, u64::saturating_add)
+    Fold::Sum.all(values.iter().copied())
 }
 
 #[derive(Default)]
@@ -206,9 +204,7 @@ struct Sum {
 impl Sum {
     fn add(&mut self, other: &Self) {
         self.bytes.resize(self.bytes.len().max(other.bytes.len()), 0);
-        for (own, &more) in self.bytes.iter_mut().zip(&other.bytes) {
-            *own = own.saturating_add(more);
-        }
+        Fold::Sum.rows(&mut self.bytes, &other.bytes);
         self.visits = self.visits.saturating_add(other.visits);
         self.hits = self.hits.saturating_add(other.hits);
         self.seconds += other.seconds;

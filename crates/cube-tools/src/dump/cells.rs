@@ -3,7 +3,7 @@
 use cubex::ValueType;
 use scorep_analysis::values::{Fold, Number, Scope, Values};
 
-use crate::input::widened;
+use crate::metrics::widened;
 use crate::text::general;
 use crate::{Error, Input};
 
@@ -17,11 +17,11 @@ pub struct Item<'a> {
     pub outermost: Option<Vec<usize>>,
 }
 
-/// Per thread, or for all of them: the item's value, and for a region that of its callees.
-pub type Cells = Vec<Vec<String>>;
-
 pub trait Source {
-    fn cells(&mut self, item: &Item, threads: Option<&[usize]>) -> Result<Cells, Error>;
+    fn load(&mut self, item: &Item) -> Result<(), Error>;
+
+    /// For one thread or for all: the loaded item's value, and for a region that of its callees.
+    fn cell(&self, thread: Option<usize>) -> Vec<String>;
 }
 
 /// Without a scope, values are as stored.
@@ -65,6 +65,7 @@ impl<'a> Request<'a> {
             scope: scope.unwrap_or(Scope::stored_by(metrics[metric].kind)),
             fold: Fold::of(&metrics[metric].value_type),
             format,
+            loaded: Vec::new(),
         }))
     }
 }
@@ -77,6 +78,7 @@ struct Typed<'a, T> {
     scope: Scope,
     fold: Fold,
     format: fn(T) -> String,
+    loaded: Vec<Vec<T>>,
 }
 
 impl<T: Number> Typed<'_, T> {
@@ -97,8 +99,8 @@ impl<T: Number> Typed<'_, T> {
 }
 
 impl<T: Number> Source for Typed<'_, T> {
-    fn cells(&mut self, item: &Item, threads: Option<&[usize]>) -> Result<Cells, Error> {
-        let rows = match &item.outermost {
+    fn load(&mut self, item: &Item) -> Result<(), Error> {
+        self.loaded = match &item.outermost {
             None => vec![self.sum(&item.nodes, self.scope)?],
             Some(outermost) => {
                 let own = self.sum(&item.nodes, Scope::Exclusive)?;
@@ -110,11 +112,14 @@ impl<T: Number> Source for Typed<'_, T> {
                 vec![if self.scope == Scope::Exclusive { own } else { whole }, callees]
             }
         };
-        let cell =
-            |pick: &dyn Fn(&[T]) -> T| rows.iter().map(|row| (self.format)(pick(row))).collect();
-        Ok(match threads {
-            Some(threads) => threads.iter().map(|&thread| cell(&|row| row[thread])).collect(),
-            None => vec![cell(&|row| self.fold.all(row.iter().copied()))],
-        })
+        Ok(())
+    }
+
+    fn cell(&self, thread: Option<usize>) -> Vec<String> {
+        let value = |row: &Vec<T>| match thread {
+            Some(thread) => row[thread],
+            None => self.fold.all(row.iter().copied()),
+        };
+        self.loaded.iter().map(value).map(self.format).collect()
     }
 }

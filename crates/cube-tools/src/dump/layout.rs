@@ -57,7 +57,9 @@ impl Table<'_> {
             for item in &self.items {
                 write!(out, "{:width$}", label(item))?;
                 let cell_width = if self.threads.is_some() { 25 } else { 0 };
-                for cell in source.cells(item, self.threads.as_deref())? {
+                source.load(item)?;
+                for thread in each(self.threads.as_deref()) {
+                    let cell = source.cell(thread);
                     let text = match &cell[..] {
                         [own, callees] => format!("{own} ({callees}) "),
                         _ => cell.concat(),
@@ -138,6 +140,12 @@ fn label(item: &Item) -> String {
     format!("{}(id={})", printable(item.name), item.id)
 }
 
+/// The threads, or just `None` for their sum.
+fn each(threads: Option<&[usize]>) -> impl Iterator<Item = Option<usize>> {
+    let sum = threads.is_none().then_some(None);
+    threads.unwrap_or_default().iter().copied().map(Some).chain(sum)
+}
+
 /// A line per thread: the item's id, the thread's, and the values.
 fn lines(
     sources: &mut [&mut Box<dyn Source + '_>],
@@ -146,14 +154,13 @@ fn lines(
     separator: &str,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let columns = sources.iter_mut().map(|source| source.cells(item, threads));
-    let columns = columns.collect::<Result<Vec<_>, _>>()?;
-    for line in 0..threads.map_or(1, <[usize]>::len) {
+    sources.iter_mut().try_for_each(|source| source.load(item))?;
+    for thread in each(threads) {
         write!(out, "{}", item.id)?;
-        if let Some(threads) = threads {
-            write!(out, "{separator}{}", threads[line])?;
+        if let Some(thread) = thread {
+            write!(out, "{separator}{thread}")?;
         }
-        for value in columns.iter().flat_map(|cells| &cells[line]) {
+        for value in sources.iter().flat_map(|source| source.cell(thread)) {
             write!(out, "{separator}{value}")?;
         }
         writeln!(out)?;

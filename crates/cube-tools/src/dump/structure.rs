@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use cubex::tree::{Step, Tree};
 use cubex::{Attribute, Definitions, ParameterValue, Region, Topology};
 use scorep_filter::printable;
 
@@ -52,26 +53,20 @@ fn draw(
     parents: &[Option<usize>],
     mut visit: impl FnMut(usize, &str) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut children = vec![Vec::new(); parents.len()];
-    let mut pending = Vec::new();
-    for (node, parent) in parents.iter().enumerate().rev() {
-        match *parent {
-            Some(parent) => children[parent].push(node),
-            None => pending.push((node, 0, true)),
-        }
-    }
-    let mut margins = Vec::new();
-    while let Some((node, depth, is_last)) = pending.pop() {
-        margins.truncate(depth);
-        visit(node, &if depth == 0 { String::new() } else { margins.concat() + "  |-" })?;
-        margins.push(if depth == 0 {
-            ""
-        } else if is_last {
-            "  "
-        } else {
-            "  |"
+    let (tree, mut margins) = (Tree::new(parents.iter().copied()), Vec::<&str>::new());
+    for step in tree.walk() {
+        let Step::Enter(node) = step else {
+            margins.pop();
+            continue;
+        };
+        let is_last = parents[node].map(|parent| tree.children(parent).last() == Some(&node));
+        let branch = if is_last.is_some() { "  |-" } else { "" };
+        visit(node, &(margins.concat() + branch))?;
+        margins.push(match is_last {
+            None => "",
+            Some(true) => "  ",
+            Some(false) => "  |",
         });
-        pending.extend(children[node].iter().enumerate().map(|(at, &it)| (it, depth + 1, at == 0)));
     }
     Ok(())
 }

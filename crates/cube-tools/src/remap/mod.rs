@@ -8,7 +8,8 @@ use cubex::{Definitions, Metric, MetricKind, ValueType};
 use scorep_analysis::hierarchy::{Hierarchy, Origin, Remapped, SPLIT_COUNTS};
 use scorep_analysis::values::{Fold, Number, Subtrees};
 
-use crate::input::{widened, with_extension};
+use crate::input::with_extension;
+use crate::metrics::{placed_among, stored_like, widened};
 use crate::output::{Output, write_profile};
 use crate::{Console, Error, Input, Tool};
 
@@ -111,17 +112,6 @@ fn copy(input: &Input, path: &Path) -> Result<Option<String>, Error> {
     Ok(note)
 }
 
-fn stored_like(metric: &Metric, parent: Option<usize>) -> Metric {
-    Metric { parent, value_type: widened(&metric.value_type), ..metric.clone() }
-}
-
-/// A metric of `all`, below the one in `metrics` that has its parent's name.
-pub(crate) fn placed_among(metrics: &[Metric], all: &Definitions, metric: usize) -> Metric {
-    let parent = all.metrics[metric].parent.map(|at| &all.metrics[at].unique_name);
-    let parent = parent.and_then(|name| metrics.iter().position(|it| it.unique_name == *name));
-    stored_like(&all.metrics[metric], parent)
-}
-
 fn copy_metric(input: &Input, from: usize, output: &mut Output, to: usize) -> Result<(), Error> {
     fn copy_as<T: Number>(
         input: &Input,
@@ -167,7 +157,8 @@ fn write_computed(
     let mut amounts = Vec::new();
     output.write_metric(at, &has_row, |node, row| {
         read(node, &mut amounts)?;
-        *row = amounts.iter().map(|amount| amount.round() as u64).collect();
+        row.clear();
+        row.extend(amounts.iter().map(|amount| amount.round() as u64));
         Ok(())
     })
 }

@@ -1,6 +1,6 @@
 //! Turns stored bytes into numbers.
 
-use crate::metric::{Value, ValueType};
+use crate::metric::{TUPLE_SIZE, Value, ValueType};
 
 /// Within a `TAU_ATOMIC` value, the sum follows the count, the minimum and the maximum.
 const TUPLE_SUM_OFFSET: usize = 20;
@@ -39,25 +39,38 @@ pub fn decode_row<T: Value>(
     field: TupleField,
     row: &mut Vec<T>,
 ) {
-    let Some(size) = value_type.size() else { return };
+    // Sizes and order are constants within each loop, so that it compiles to a plain copy.
     macro_rules! decode {
-        ($stored:ty, $convert:ident, $offset:expr) => {
-            row.extend(bytes.chunks_exact(size).map(|value| {
-                T::$convert(<$stored>::from_le_bytes(order.little(&value[$offset..])).into())
-            }))
+        ($stored:ty, $convert:ident) => {
+            decode!($stored, $convert, { size_of::<$stored>() }, 0)
         };
+        ($stored:ty, $convert:ident, $size:tt, $offset:expr) => {{
+            let values = bytes.as_chunks::<$size>().0.iter();
+            let number = |order: ByteOrder, value: &[u8]| {
+                T::$convert(<$stored>::from_le_bytes(order.little(&value[$offset..])).into())
+            };
+            match order {
+                ByteOrder::Little => row.extend(values.map(|it| number(ByteOrder::Little, it))),
+                ByteOrder::Big => row.extend(values.map(|it| number(ByteOrder::Big, it))),
+            }
+        }};
     }
     match (value_type, field) {
-        (ValueType::Uint8, _) => decode!(u8, from_u64, 0),
-        (ValueType::Uint16, _) => decode!(u16, from_u64, 0),
-        (ValueType::Uint32, _) => decode!(u32, from_u64, 0),
-        (ValueType::Uint64, _) => decode!(u64, from_u64, 0),
-        (ValueType::Int8, _) => decode!(i8, from_i64, 0),
-        (ValueType::Int16, _) => decode!(i16, from_i64, 0),
-        (ValueType::Int32, _) => decode!(i32, from_i64, 0),
-        (ValueType::Int64, _) => decode!(i64, from_i64, 0),
-        (ValueType::TauAtomic, TupleField::Count) => decode!(u32, from_u64, 0),
-        (ValueType::TauAtomic, TupleField::Sum) => decode!(f64, from_f64, TUPLE_SUM_OFFSET),
-        _ => decode!(f64, from_f64, 0),
+        (ValueType::Uint8, _) => decode!(u8, from_u64),
+        (ValueType::Uint16, _) => decode!(u16, from_u64),
+        (ValueType::Uint32, _) => decode!(u32, from_u64),
+        (ValueType::Uint64, _) => decode!(u64, from_u64),
+        (ValueType::Int8, _) => decode!(i8, from_i64),
+        (ValueType::Int16, _) => decode!(i16, from_i64),
+        (ValueType::Int32, _) => decode!(i32, from_i64),
+        (ValueType::Int64, _) => decode!(i64, from_i64),
+        (ValueType::TauAtomic, TupleField::Count) => decode!(u32, from_u64, TUPLE_SIZE, 0),
+        (ValueType::TauAtomic, TupleField::Sum) => {
+            decode!(f64, from_f64, TUPLE_SIZE, TUPLE_SUM_OFFSET)
+        }
+        (ValueType::Double | ValueType::MinDouble | ValueType::MaxDouble, _) => {
+            decode!(f64, from_f64)
+        }
+        (ValueType::Other(_), _) => {}
     }
 }

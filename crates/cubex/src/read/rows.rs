@@ -10,8 +10,7 @@ use super::index::Index;
 use super::{ReadError, damaged};
 use crate::definitions::Definitions;
 use crate::layout::{COMPRESSED_DATA_MAGIC, DATA_MAGIC};
-use crate::metric::{Metric, MetricKind, Value};
-use crate::tree::Tree;
+use crate::metric::{Metric, Value};
 
 /// Per compressed row: its offset when unpacked, its offset as stored, and its size as stored.
 const TABLE_ENTRY_SIZE: usize = 24;
@@ -22,7 +21,6 @@ const TABLE_ENTRY_SIZE: usize = 24;
 /// a `TAU_ATOMIC` value gives its sum.
 pub struct Rows<'a> {
     metric: &'a Metric,
-    tree: Tree,
     row_length: usize,
     field: TupleField,
     /// Absent if the whole metric is zero.
@@ -63,8 +61,8 @@ impl<'a> Rows<'a> {
             (None, None) => None,
             _ => return damaged(format!("the metric {name:?} lacks its index or its data")),
         };
-        let (tree, row_length) = (definitions.call_tree(), definitions.locations.len());
-        Ok(Self { metric, tree, row_length, field: TupleField::Sum, data, buffer: Vec::new() })
+        let row_length = definitions.locations.len();
+        Ok(Self { metric, row_length, field: TupleField::Sum, data, buffer: Vec::new() })
     }
 
     /// Makes a `TAU_ATOMIC` value give its count instead of its sum.
@@ -88,26 +86,6 @@ impl<'a> Rows<'a> {
             decode_row(&self.buffer, &self.metric.value_type, data.order, self.field, row);
         }
         row.resize(self.row_length, T::default());
-        Ok(())
-    }
-
-    /// Replaces `row` with the values of a call node without its callees.
-    pub fn read_exclusive<T: Value>(
-        &mut self,
-        node: usize,
-        row: &mut Vec<T>,
-    ) -> Result<(), ReadError> {
-        self.read(node, row)?;
-        if self.metric.kind != MetricKind::Inclusive {
-            return Ok(());
-        }
-        let mut callee_row = Vec::new();
-        for callee in self.tree.children(node).to_vec() {
-            if self.is_stored(callee) {
-                self.read(callee, &mut callee_row)?;
-                row.iter_mut().zip(&callee_row).for_each(|(own, &part)| *own = own.minus(part));
-            }
-        }
         Ok(())
     }
 }

@@ -102,15 +102,6 @@ proptest! {
 }
 
 #[test]
-fn exclusive_values_leave_out_the_callees() {
-    let profile = open(&write(&definitions())).unwrap();
-    let (mut visits, mut times) = (Vec::<u64>::new(), Vec::<f64>::new());
-    profile.rows(0).unwrap().read_exclusive(0, &mut visits).unwrap();
-    profile.rows(1).unwrap().read_exclusive(0, &mut times).unwrap();
-    assert_eq!((visits, times), (vec![1, 1], vec![7.0, 16.0]));
-}
-
-#[test]
 fn characters_that_xml_cannot_hold_are_replaced() {
     let mut written = definitions();
     written.regions[1].name = "a\0b\x1b[0m\r\u{ffff}\tc\nd".into();

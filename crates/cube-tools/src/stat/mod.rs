@@ -1,5 +1,7 @@
 //! `cube_stat`: a flat profile, or the values around some routines.
 
+mod spread;
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,21 +11,9 @@ use scorep_analysis::values::{Fold, Scope, Totals};
 use scorep_filter::printable;
 
 use crate::error::quoted;
-use crate::input::is_integer;
+use crate::metrics::is_integer;
 use crate::text::{column_width, csv_field, csv_quoted, general, general_with_zeros};
 use crate::{Console, Error, Input, Tool};
-
-/// Each with its width in a table, and whether it is whole for a metric that counts.
-const STATISTICS: [(&str, usize, bool); 8] = [
-    ("Sum", 15, true),
-    ("Mean", 13, false),
-    ("Variance", 14, false),
-    ("Minimum", 13, true),
-    ("Quartile 25", 15, false),
-    ("Median", 13, false),
-    ("Quartile 75", 15, false),
-    ("Maximum", 13, true),
-];
 
 /// Prints the regions that took longest, or the values of some routines and what they call.
 #[derive(clap::Parser)]
@@ -139,9 +129,10 @@ impl Arguments {
             [(visits, Scope::Exclusive), (time, Scope::Exclusive), (time, Scope::Inclusive)];
         let extra = extra.iter().map(|&at| (&*all.metrics[at].unique_name, (at, Scope::Exclusive)));
         let is_outermost = tree.outermost(all);
-        let mut columns = Vec::new();
+        let (mut columns, times) = (Vec::new(), input.totals(time)?);
         for (caption, (at, scope)) in captions.into_iter().zip(standard).chain(extra) {
-            let (metric, totals) = (&all.metrics[at], input.totals(at)?);
+            let totals = if at == time { times.clone() } else { input.totals(at)? };
+            let metric = &all.metrics[at];
             let mut values = vec![0.0; all.regions.len()];
             for node in tree.nodes().filter(|&it| scope == Scope::Exclusive || is_outermost[it]) {
                 let value = &mut values[all.call_nodes[node].region];
@@ -206,70 +197,6 @@ impl Arguments {
         }
         Ok(())
     }
-
-    fn print_spread(
-        &self,
-        input: &Input,
-        metrics: &[usize],
-        nodes: &[usize],
-        out: &mut dyn Write,
-    ) -> Result<(), Error> {
-        let (all, tree) = (input.definitions(), &input.tree);
-        let metric_names = metrics.iter().map(|&at| all.metrics[at].unique_name.len());
-        let metric_width = metric_names.fold("cube::Metric".len(), usize::max) + 1;
-        let width = name_width(input, nodes, 0) + "  INCL()".len();
-        let start = |metric: &str, routine: &str, is_indented| {
-            let separator = if self.pretty { "" } else { "," };
-            self.label(metric, false, metric_width)
-                + separator
-                + &self.label(routine, is_indented, width)
-        };
-        let captions = STATISTICS.map(|(caption, width, _)| self.caption(caption, width)).concat();
-        writeln!(
-            out,
-            "{}{}{captions}",
-            start("cube::Metric", "Routine", false),
-            self.caption("Count", 7)
-        )?;
-        let mut row = Vec::new();
-        for &at in metrics {
-            let (metric, mut values) = (&all.metrics[at], input.values::<f64>(at)?);
-            for &top in nodes {
-                let callees = tree.children(top);
-                let own = (!callees.is_empty()).then_some((top, Scope::Exclusive));
-                let callee_lines = callees.iter().map(|&callee| (callee, Scope::Inclusive));
-                let lines = [(top, Scope::Inclusive)].into_iter().chain(own).chain(callee_lines);
-                for (line, (node, scope)) in lines.enumerate() {
-                    values.read(node, scope, &mut row).map_err(|it| input.unreadable(it))?;
-                    let word = match scope {
-                        Scope::Exclusive => "EXCL",
-                        Scope::Inclusive if tree.children(node).is_empty() => "LEAF",
-                        Scope::Inclusive => "INCL",
-                    };
-                    let routine = format!("{word}({})", node_name(all, node));
-                    let start = start(&metric.unique_name, &routine, line > 0);
-                    writeln!(out, "{start}{}", self.spread_cells(metric, &mut row))?;
-                }
-                if !callees.is_empty() {
-                    writeln!(out)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn spread_cells(&self, metric: &Metric, row: &mut [f64]) -> String {
-        let mut cells = self.caption(&row.len().to_string(), 7);
-        for (value, (_, width, is_whole)) in statistics(row).into_iter().zip(STATISTICS) {
-            let text = value.map(|value| match self.pretty {
-                _ if is_whole && is_integer(metric) => format!("{value:.0}"),
-                true => format!("{value:.6}"),
-                false => general_with_zeros(value),
-            });
-            cells += &self.caption(&text.unwrap_or_default(), width);
-        }
-        cells
-    }
 }
 
 /// A value that fills its column still stays apart from its neighbour.
@@ -284,30 +211,4 @@ fn name_width(input: &Input, nodes: &[usize], margin: usize) -> usize {
         nodes.iter().flat_map(|&node| input.tree.children(node)).map(|&it| length(it) + 2);
     let own = nodes.iter().map(|&node| length(node) + margin + 2 * usize::from(margin > 0));
     own.chain(callees).fold("Routine".len(), usize::max) + 1
-}
-
-/// In the order of [`STATISTICS`]. As in Cube, quartiles need five values.
-fn statistics(values: &mut [f64]) -> [Option<f64>; 8] {
-    let Some(last) = values.len().checked_sub(1) else { return [None; 8] };
-    values.sort_by(f64::total_cmp);
-    let sum: f64 = values.iter().sum();
-    let mean = sum / values.len() as f64;
-    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-    let quantile = |share: f64| {
-        let position = share * last as f64;
-        let (below, above) = (values[position as usize], values[position.ceil() as usize]);
-        Some(below + (above - below) * position.fract())
-    };
-    let quartile = |share| quantile(share).filter(|_| values.len() >= 5);
-    let variance = (last > 0).then(|| squares / last as f64);
-    [
-        Some(sum),
-        Some(mean),
-        variance,
-        quantile(0.0),
-        quartile(0.25),
-        quantile(0.5),
-        quartile(0.75),
-        quantile(1.0),
-    ]
 }
