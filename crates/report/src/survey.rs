@@ -69,6 +69,8 @@ struct Pass<'a> {
     /// By process.
     sums: Vec<f64>,
     walls: Vec<f64>,
+    /// The processes that have OpenMP workers.
+    threaded: Vec<usize>,
 }
 
 impl<'a> Survey<'a> {
@@ -92,6 +94,9 @@ impl<'a> Survey<'a> {
             row: Vec::new(),
             sums: Vec::new(),
             walls: Vec::new(),
+            threaded: (0..system.processes.len())
+                .filter(|&at| system.processes[at].workers > 0)
+                .collect(),
         };
         let mut this = Self {
             profile,
@@ -146,26 +151,31 @@ impl<'a> Survey<'a> {
         costs: &trust::VisitCosts,
         pass: &mut Pass,
     ) -> Result<(), ReadError> {
-        let zeros = || vec![0.0; self.system.processes.len()];
-        let mut sides = [(); 2].map(|()| (Vec::new(), zeros(), zeros()));
+        let mut sides = [(); 2].map(|()| (Vec::new(), Vec::new(), Vec::new()));
+        let has_one_path = paths.len() == 1;
         for &path in paths {
             self.add_time(path, pass)?;
             let (members, sums, walls) = &mut sides[usize::from(self.paths[path].is_on_gpu)];
             members.push(path);
-            add(sums, &pass.sums, 1.0);
-            add(walls, &pass.walls, 1.0);
+            if !has_one_path {
+                for (total, part) in [(sums, &pass.sums), (walls, &pass.walls)] {
+                    total.resize(part.len(), 0.0);
+                    add(total, part, 1.0);
+                }
+            }
             self.add_counts(path, costs, pass)?;
         }
         for (paths, sums, walls) in sides.into_iter().filter(|side| !side.0.is_empty()) {
             paths.iter().for_each(|&path| self.paths[path].function = self.functions.len());
             let own = |&path: &usize| self.paths[path].exclusive.sum;
             let main_path = paths.iter().copied().max_by(|a, b| own(a).total_cmp(&own(b)));
+            let first = &self.paths[paths[0]];
             self.functions.push(FunctionSums {
                 region,
                 main_path: main_path.unwrap_or(0),
-                is_on_gpu: self.paths[paths[0]].is_on_gpu,
-                exclusive: self.spread(&sums),
-                wall: self.spread(&walls),
+                is_on_gpu: first.is_on_gpu,
+                exclusive: if has_one_path { first.exclusive } else { self.spread(&sums) },
+                wall: if has_one_path { first.wall } else { self.spread(&walls) },
                 visits: paths.iter().map(|&path| self.paths[path].visits).sum(),
                 paths,
             });
@@ -175,7 +185,7 @@ impl<'a> Survey<'a> {
 
     /// Leaves the path's own time by process in `pass`.
     fn add_time(&mut self, path: usize, pass: &mut Pass) -> Result<(), ReadError> {
-        let Pass { time, row, sums, walls, .. } = pass;
+        let Pass { time, row, sums, walls, threaded, .. } = pass;
         time.stored(path, row)?;
         let is_used = |wanted: fn(Role) -> bool| {
             row.iter().zip(&self.system.roles).any(|(&value, &role)| value != 0.0 && wanted(role))
@@ -188,8 +198,8 @@ impl<'a> Survey<'a> {
         add(&mut self.spent[self.activities[path] as usize], row, 1.0);
 
         let (mut thread_excess, mut workers_idle) = (0.0, 0.0);
-        for (at, process) in self.system.processes.iter().enumerate().filter(|it| it.1.workers > 0)
-        {
+        for &at in &*threaded {
+            let process = &self.system.processes[at];
             match self.teams[path] {
                 Some(_) => thread_excess += walls[at] - sums[at] / (process.workers + 1) as f64,
                 None => workers_idle += row[process.threads[0]] * process.workers as f64,
@@ -283,10 +293,15 @@ impl<'a> Survey<'a> {
     /// The sum and the largest of each process's threads, or of its streams.
     fn by_process(&self, row: &[f64], of_streams: bool, sums: &mut Vec<f64>, most: &mut Vec<f64>) {
         let System { processes, roles, owners } = &self.system;
-        for values in [&mut *sums, &mut *most] {
-            values.clear();
-            values.resize(processes.len(), 0.0);
+        sums.clear();
+        most.clear();
+        // Then each location is a master thread.
+        if processes.len() == row.len() && !of_streams {
+            sums.extend(row);
+            return most.extend(row.iter().map(|value| value.max(0.0)));
         }
+        sums.resize(processes.len(), 0.0);
+        most.resize(processes.len(), 0.0);
         for ((&value, &role), owner) in row.iter().zip(roles).zip(owners) {
             if if of_streams { role == Role::Stream } else { role.is_thread() } {
                 let at = owner.unwrap_or(0);
@@ -297,13 +312,15 @@ impl<'a> Survey<'a> {
     }
 
     pub fn spread(&self, by_process: &[f64]) -> Spread {
-        let (mut sum, mut min, mut top) = (0.0, f64::MAX, 0);
-        for (at, &value) in by_process.iter().enumerate() {
+        let (mut sum, mut min, mut max) = (0.0, f64::MAX, by_process[0]);
+        // Plain comparisons take a fraction of the time of `f64::min`, which looks for NaN.
+        for &value in by_process {
             sum += value;
-            min = min.min(value);
-            top = if value > by_process[top] { at } else { top };
+            min = if value < min { value } else { min };
+            max = if value > max { value } else { max };
         }
-        let (max, max_rank) = (by_process[top], self.system.processes[top].rank);
+        let top = by_process.iter().position(|&value| value == max).unwrap_or(0);
+        let max_rank = self.system.processes[top].rank;
         Spread { sum, min, mean: sum / by_process.len() as f64, max, max_rank }
     }
 
