@@ -1,5 +1,7 @@
 //! The functions that nvcc generates, and those that NVTX's headers put into every program.
 
+use crate::linker_name::starts_with_any;
+
 /// By the start of their identifier.
 #[rustfmt::skip]
 const IDENTIFIERS: &[&str] = &[
@@ -17,7 +19,7 @@ pub(crate) fn is_glue(name: &str) -> bool {
     let identifier = name.strip_prefix("_Z").map_or(name, |mangled| {
         mangled.trim_start_matches('L').trim_start_matches(|c: char| c.is_ascii_digit())
     });
-    IDENTIFIERS.iter().any(|start| identifier.starts_with(start))
-        || SCOPES.iter().any(|start| name.starts_with(start))
+    starts_with_any(identifier, IDENTIFIERS)
+        || starts_with_any(name, SCOPES)
         || (name.starts_with("nvtx") && name.ends_with("_v3"))
 }

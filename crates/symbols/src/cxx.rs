@@ -27,7 +27,7 @@ pub fn demangle(name: &str) -> Option<String> {
         return with_crate(name);
     }
     match library_demangler() {
-        Some(demangler) => with_library(demangler, name).map(|text| expand_abbreviations(&text)),
+        Some(demangler) => with_library(demangler, name).map(expand_abbreviations),
         None => with_crate(name),
     }
 }
@@ -83,7 +83,10 @@ fn search() -> *mut c_void {
     address
 }
 
-fn expand_abbreviations(text: &str) -> String {
+fn expand_abbreviations(text: String) -> String {
+    if !text.contains("std::") {
+        return text;
+    }
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut expanded = String::with_capacity(text.len());
     let mut copied = 0;

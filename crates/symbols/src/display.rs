@@ -28,9 +28,11 @@ pub fn is_cxx(linker_name: &str) -> bool {
 
 /// These are valid C++ names too, apart from the hash at their end.
 fn is_legacy_rust(name: &str) -> bool {
-    let hash = name.strip_suffix('E').and_then(|name| name.rsplit_once("17h"));
-    name.starts_with("_ZN")
-        && hash.is_some_and(|(_, hash)| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok())
+    let Some(path) = name.strip_prefix("_ZN").and_then(|it| it.strip_suffix('E')) else {
+        return false;
+    };
+    let parts = path.len().checked_sub(16).and_then(|at| path.split_at_checked(at));
+    parts.is_some_and(|(rest, hash)| rest.ends_with("17h") && u64::from_str_radix(hash, 16).is_ok())
 }
 
 fn rust(name: &str) -> Option<String> {

@@ -101,9 +101,9 @@ impl BinaryFile {
         self.symbols().at(offset)
     }
 
-    /// The names that [`Self::function_at`] can give. A function with clones comes up repeatedly.
-    pub fn function_names(&self) -> impl Iterator<Item = &str> {
-        self.symbols().iter().map(|symbol| symbol.name)
+    /// All that [`Self::function_at`] can give, by ascending start.
+    pub fn functions(&self) -> impl Iterator<Item = Symbol<'_>> {
+        self.symbols().iter()
     }
 
     /// Where the function that starts at `offset` is written.

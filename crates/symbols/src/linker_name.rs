@@ -9,8 +9,7 @@ pub const FLANG_PROGRAM: &str = "_QQmain";
 
 /// Made-up functions, by the start of their name.
 const GLUE_PREFIXES: &[&str] = &[
-    // Clang's OpenMP helpers: `.omp_outlined.`, `.omp_task_entry.`, `.red_init.`
-    ".",
+    // Clang's OpenMP helpers
     "__omp_outlined",
     "__omp_offloading_",
     // C++ thunks: non-virtual, virtual, covariant
@@ -41,6 +40,10 @@ const GLUE_SUFFIXES: &[&str] =
 /// The name of the function that `symbol` belongs to, and what `symbol` is to it.
 pub fn classify(symbol: &str) -> (&str, SymbolKind) {
     let symbol = symbol.split_once('@').map_or(symbol, |(name, _version)| name);
+    if !symbol.contains('.') {
+        return (symbol, if is_made_up(symbol) { SymbolKind::Glue } else { SymbolKind::Function });
+    }
+    // Such as Clang's `.omp_outlined.`, `.omp_task_entry.` and `.red_init.`
     if symbol.starts_with('.') || is_entry_body(symbol) {
         return (symbol, SymbolKind::Glue);
     }
@@ -51,19 +54,23 @@ pub fn classify(symbol: &str) -> (&str, SymbolKind) {
     let own_dots_end = end_of_own_dots(symbol);
     let end = symbol[own_dots_end..].find('.').map_or(symbol.len(), |dot| own_dots_end + dot);
     let (name, suffix) = symbol.split_at(end);
-    let starts_with_any =
-        |text: &str, starts: &[&str]| starts.iter().any(|it| text.starts_with(it));
-    let kind = if starts_with_any(name, GLUE_PREFIXES)
-        || cuda::is_glue(name)
-        || suffix.split('.').any(|word| starts_with_any(word, GLUE_SUFFIXES))
-    {
-        SymbolKind::Glue
-    } else if suffix.split('.').any(|word| word == "part") {
-        SymbolKind::Part
-    } else {
-        SymbolKind::Function
-    };
+    let kind =
+        if is_made_up(name) || suffix.split('.').any(|word| starts_with_any(word, GLUE_SUFFIXES)) {
+            SymbolKind::Glue
+        } else if suffix.split('.').any(|word| word == "part") {
+            SymbolKind::Part
+        } else {
+            SymbolKind::Function
+        };
     (name, kind)
+}
+
+fn is_made_up(name: &str) -> bool {
+    starts_with_any(name, GLUE_PREFIXES) || cuda::is_glue(name)
+}
+
+pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
 }
 
 /// GCC's pieces of a coroutine take a pointer to the type `<the coroutine's symbol>.Frame`.

@@ -1,4 +1,5 @@
-//! The functions of an ELF symbol table, by address.
+//! The functions of an ELF symbol table, by address. Most never run, so a name is only taken apart
+//! when its function is looked up.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -6,28 +7,40 @@ use std::ops::Range;
 use object::{Object, ObjectSymbol, SymbolFlags};
 
 use crate::elf::Elf;
-use crate::linker_name::{FLANG_PROGRAM, FORTRAN_PROGRAM};
+use crate::linker_name::{FLANG_PROGRAM, FORTRAN_PROGRAM, classify};
 use crate::ranges::RangeMap;
-use crate::{Symbol, SymbolKind, linker_name};
+use crate::{Symbol, SymbolKind};
 
 pub struct SymbolTable {
     file: Elf,
     functions: RangeMap<Entry>,
+    main: Main,
 }
 
 struct Entry {
-    /// A place in the file; `None` for a `main` that stands for the Fortran program.
-    name: Option<Range<usize>>,
+    /// The place of the whole name in the file.
+    name: Range<usize>,
     start: u64,
     size: u64,
-    kind: SymbolKind,
+    is_indirect: bool,
+}
+
+/// gfortran adds a `main` that only calls the program. If it has inlined the program there, `main`
+/// takes the program's place.
+#[derive(Clone, Copy)]
+enum Main {
+    Ordinary,
+    CallsProgram,
+    HoldsProgram,
 }
 
 /// One of the names that an address may have.
+#[derive(Clone, Copy)]
 struct Alias<'a> {
-    symbol: Symbol<'a>,
+    name: &'a str,
+    start: u64,
+    size: u64,
     is_indirect: bool,
-    has_suffix: bool,
     is_local: bool,
     is_weak: bool,
 }
@@ -46,25 +59,20 @@ impl SymbolTable {
     }
 
     fn new(file: &Elf, mut aliases: Vec<Alias>) -> Self {
-        aliases.sort_unstable_by_key(|alias| (alias.symbol.start, alias.preference()));
-        aliases.dedup_by_key(|alias| alias.symbol.start);
-        // gfortran adds a `main` that only calls the program. If it has inlined the program there,
-        // `main` takes the program's place.
-        let has_program = aliases.iter().any(|Alias { symbol, .. }| {
-            matches!(symbol.name, FORTRAN_PROGRAM | FLANG_PROGRAM)
-                && symbol.kind == SymbolKind::Function
+        aliases.sort_unstable_by_key(|alias| alias.start);
+        aliases.dedup_by(|next, kept| {
+            let is_same_code = next.start == kept.start;
+            if is_same_code && next.preference() < kept.preference() {
+                *kept = *next;
+            }
+            is_same_code
         });
-        let main_is_program = !has_program && has_fortran_main(file);
-        let entries = aliases.into_iter().map(|alias| {
-            let Symbol { name, start, size, kind } = alias.symbol;
-            let is_main = name == "main";
-            let is_glue = alias.is_indirect || (is_main && has_program);
-            let kind = if is_glue { SymbolKind::Glue } else { kind };
-            let name = (!(is_main && main_is_program)).then(|| file.position_of(name.as_bytes()));
-            let entry = Entry { name, start, size, kind };
+        let entries = aliases.iter().map(|&Alias { name, start, size, is_indirect, .. }| {
+            let entry = Entry { name: file.position_of(name.as_bytes()), start, size, is_indirect };
             (start..start.saturating_add(size.max(1)), entry)
         });
-        Self { file: file.clone(), functions: RangeMap::new(entries.collect()) }
+        let functions = RangeMap::new(entries.collect());
+        Self { file: file.clone(), functions, main: Main::of(file, &aliases) }
     }
 
     pub fn at(&self, address: u64) -> Option<Symbol<'_>> {
@@ -73,20 +81,42 @@ impl SymbolTable {
 
     /// What the compiler has appended to the name of the function at `address`.
     pub fn suffix_at(&self, address: u64) -> Option<&str> {
-        let end = self.functions.at(address).next()?.name.as_ref()?.end;
-        std::ffi::CStr::from_bytes_until_nul(self.file.bytes().get(end..)?).ok()?.to_str().ok()
+        let whole = self.whole_name(self.functions.at(address).next()?)?;
+        Some(whole.split_once(classify(whole).0)?.1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Symbol<'_>> {
         self.functions.values().filter_map(|entry| self.symbol(entry))
     }
 
+    fn whole_name(&self, entry: &Entry) -> Option<&str> {
+        str::from_utf8(self.file.bytes().get(entry.name.clone())?).ok()
+    }
+
     fn symbol(&self, entry: &Entry) -> Option<Symbol<'_>> {
-        let name = match entry.name.clone() {
-            Some(position) => str::from_utf8(self.file.bytes().get(position)?).ok()?,
-            None => FORTRAN_PROGRAM,
+        let (name, kind) = match (classify(self.whole_name(entry)?), self.main) {
+            (("main", _), Main::CallsProgram) => ("main", SymbolKind::Glue),
+            (("main", kind), Main::HoldsProgram) => (FORTRAN_PROGRAM, kind),
+            (classified, _) => classified,
         };
-        Some(Symbol { name, start: entry.start, size: entry.size, kind: entry.kind })
+        let kind = if entry.is_indirect { SymbolKind::Glue } else { kind };
+        Some(Symbol { name, start: entry.start, size: entry.size, kind })
+    }
+}
+
+impl Main {
+    fn of(file: &Elf, functions: &[Alias]) -> Self {
+        let has = |name: &str| {
+            let mut candidates = functions.iter().filter(|it| it.name.starts_with(name));
+            candidates.any(|it| classify(it.name) == (name, SymbolKind::Function))
+        };
+        if has(FORTRAN_PROGRAM) || has(FLANG_PROGRAM) {
+            Self::CallsProgram
+        } else if has("main") && has_fortran_main(file) {
+            Self::HoldsProgram
+        } else {
+            Self::Ordinary
+        }
     }
 }
 
@@ -105,14 +135,13 @@ impl<'a> Alias<'a> {
         if symbol.kind() != object::SymbolKind::Text || symbol.is_undefined() {
             return None;
         }
-        let full_name = symbol.name().ok().filter(|name| !name.is_empty())?;
-        let (name, kind) = linker_name::classify(full_name);
         Some(Self {
-            symbol: Symbol { name, start: symbol.address(), size: symbol.size(), kind },
+            name: symbol.name().ok().filter(|name| !name.is_empty())?,
+            start: symbol.address(),
+            size: symbol.size(),
             // The address of an indirect function is that of its resolver.
             is_indirect: matches!(symbol.flags(), SymbolFlags::Elf { st_info, .. }
                 if st_info.st_type() == object::elf::STT_GNU_IFUNC),
-            has_suffix: name != full_name,
             is_local: symbol.is_local(),
             is_weak: symbol.is_weak(),
         })
@@ -121,9 +150,10 @@ impl<'a> Alias<'a> {
     /// The least wins. The last criterion picks a constructor's `C2` over its `C1`, which is the
     /// name that existing filter files list.
     fn preference(&self) -> impl Ord + use<'a> {
-        let Symbol { name, size, kind, .. } = self.symbol;
+        let (name, kind) = classify(self.name);
         let underscores = name.len() - name.trim_start_matches('_').len();
-        let role = (!self.is_indirect, size == 0, kind == SymbolKind::Glue);
-        (role, self.is_local, self.has_suffix, self.is_weak, underscores, Reverse(name))
+        let role = (!self.is_indirect, self.size == 0, kind == SymbolKind::Glue);
+        let has_suffix = name != self.name;
+        (role, self.is_local, has_suffix, self.is_weak, underscores, Reverse(name))
     }
 }

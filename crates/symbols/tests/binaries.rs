@@ -169,7 +169,7 @@ fn a_stripped_library_still_names_what_it_exports() {
     let symbol = binary.function_at(start + 1).unwrap();
     assert_eq!((symbol.name, symbol.start), ("spread_", start));
     assert_ne!(binary.function_at(start + symbol.size), Some(symbol));
-    assert!(binary.function_names().any(|name| name == "starts_inlined"));
+    assert!(binary.functions().any(|it| it.name == "starts_inlined"));
     assert_eq!((binary.function_source(start), binary.instruction_source(start)), (None, None));
 }
 

@@ -62,7 +62,7 @@ fn is_old() -> bool {
             libc::dlerror();
             !found.is_null()
         };
-        let mut linked = executable.iter().flat_map(BinaryFile::function_names);
+        let mut linked = executable.iter().flat_map(BinaryFile::functions).map(|it| it.name);
         is_exported || linked.any(|linked| linked.as_bytes() == name.to_bytes())
     };
     !has(NEW_INITIALIZE) && has(INITIALIZE)

@@ -5,6 +5,7 @@ mod command_lines;
 mod filters;
 mod generators;
 mod libraries;
+mod look_ups;
 mod nvcc;
 mod vendors;
 mod wrappers;

@@ -1,4 +1,4 @@
-//! The functions of a unit that have code, and the calls that were inlined into each.
+//! A function's code, and the calls that were inlined into it.
 
 use std::ops::Range;
 
@@ -7,7 +7,6 @@ use gimli::{DebuggingInformationEntry, UnitOffset, UnitRef};
 use super::declaration::{file_number, line_number};
 use super::live_ranges;
 use crate::elf::Reader;
-use crate::ranges::RangeMap;
 
 /// A function, or an inlined copy of one.
 pub struct Function {
@@ -22,18 +21,6 @@ pub struct InlinedCall {
     pub ranges: Vec<Range<u64>>,
     /// The file's number and the line.
     pub place: Option<(u64, u32)>,
-}
-
-/// The entry of each function, by the addresses of its code.
-pub fn index(unit: UnitRef<Reader>) -> RangeMap<UnitOffset> {
-    let mut functions = Vec::new();
-    let mut entries = unit.entries();
-    while let Ok(Some(entry)) = entries.next_dfs() {
-        if entry.tag() == gimli::DW_TAG_subprogram {
-            functions.extend(live_ranges(unit.die_ranges(entry)).map(|it| (it, entry.offset())));
-        }
-    }
-    RangeMap::new(functions)
 }
 
 impl Function {

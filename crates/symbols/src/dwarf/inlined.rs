@@ -1,34 +1,17 @@
 //! The chain of inlined calls at an address.
 
-use gimli::{UnitOffset, UnitRef};
 use scorep_model::Source;
 
 use super::declaration::Declaration;
-use super::{DebugInfo, live_ranges};
-use crate::elf::Reader;
+use super::{DebugInfo, index};
 use crate::linker_name::classify;
-use crate::ranges::RangeMap;
 use crate::{InlinedFunction, SymbolKind};
-
-/// The entry of each inlined call of a unit, by the addresses of its code.
-pub type Index = RangeMap<UnitOffset>;
-
-fn index(unit: UnitRef<Reader>) -> Index {
-    let mut calls = Vec::new();
-    let mut entries = unit.entries();
-    while let Ok(Some(entry)) = entries.next_dfs() {
-        if entry.tag() == gimli::DW_TAG_inlined_subroutine {
-            calls.extend(live_ranges(unit.die_ranges(entry)).map(|it| (it, entry.offset())));
-        }
-    }
-    RangeMap::new(calls)
-}
 
 impl DebugInfo {
     pub fn inlined_at(&self, address: u64) -> Vec<InlinedFunction> {
         let Some(unit) = self.units_at(address).next() else { return Vec::new() };
-        let index = unit.unit.inlined.get_or_init(|| index(unit.entries()));
-        let mut calls: Vec<_> = index.at(address).copied().collect();
+        let build = || index::build(unit.entries(), gimli::DW_TAG_inlined_subroutine);
+        let mut calls: Vec<_> = unit.unit.inlined.get_or_init(build).at(address).copied().collect();
         // An entry precedes those within it.
         calls.sort_unstable();
         calls.dedup();

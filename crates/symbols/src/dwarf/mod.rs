@@ -2,6 +2,7 @@
 
 mod declaration;
 mod functions;
+mod index;
 mod inlined;
 mod lines;
 mod split;
@@ -18,6 +19,7 @@ use crate::ranges::RangeMap;
 use crate::{FunctionSource, debug_file};
 use declaration::Declaration;
 use functions::Function;
+use index::Index;
 use lines::{Files, Lines};
 use split::SplitUnit;
 
@@ -41,8 +43,8 @@ struct Unit {
     split: OnceLock<Option<Box<SplitUnit>>>,
     files: OnceLock<Files>,
     lines: OnceLock<Lines>,
-    functions: OnceLock<RangeMap<UnitOffset>>,
-    inlined: OnceLock<inlined::Index>,
+    functions: OnceLock<Index>,
+    inlined: OnceLock<Index>,
 }
 
 /// A unit, with all that is needed to read it.
@@ -153,8 +155,8 @@ impl<'a> UnitView<'a> {
     }
 
     fn function_at(self, address: u64) -> Option<Function> {
-        let index = self.unit.functions.get_or_init(|| functions::index(self.entries()));
-        Function::read(self.entries(), *index.at(address).next()?)
+        let build = || index::build(self.entries(), gimli::DW_TAG_subprogram);
+        Function::read(self.entries(), *self.unit.functions.get_or_init(build).at(address).next()?)
     }
 
     fn program_in(self, main: &Function) -> Option<Function> {

@@ -1,8 +1,8 @@
 //! Applies the filters to an object's functions.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use scorep_filter::{Filter, Subject, Verdict};
 use scorep_symbols::{BinaryFile, Symbol, display_name, is_cxx};
 
@@ -13,18 +13,41 @@ pub struct Selection {
     /// What `--instrument-filter` built into the object.
     built_in: Option<Filter>,
     /// The demangler calls `malloc`, which a batch must not, so it runs when the object is loaded.
-    demangled: FxHashMap<Box<str>, Box<str>>,
+    demangled: Demangled,
+}
+
+/// The names of an object's C++ functions, in one piece.
+#[derive(Default)]
+struct Demangled {
+    text: String,
+    /// By ascending start of the function.
+    places: Vec<(u64, Range<usize>)>,
+}
+
+impl Demangled {
+    fn new(file: &BinaryFile) -> Self {
+        let (mut text, mut places) = (String::new(), Vec::new());
+        for symbol in file.functions().filter(|symbol| is_cxx(symbol.name)) {
+            let begin = text.len();
+            text += &display_name(symbol.name, None);
+            places.push((symbol.start, begin..text.len()));
+        }
+        text.shrink_to_fit();
+        Self { text, places }
+    }
+
+    fn get(&self, symbol: &Symbol) -> Option<&str> {
+        let at = self.places.binary_search_by_key(&symbol.start, |(start, _)| *start).ok()?;
+        self.text.get(self.places[at].1.clone())
+    }
 }
 
 impl Selection {
     pub fn new(built_in_texts: &[u8], file: Option<&BinaryFile>) -> Self {
         let mut selection =
-            Self { built_in: parse_built_in(built_in_texts), demangled: FxHashMap::default() };
+            Self { built_in: parse_built_in(built_in_texts), demangled: Demangled::default() };
         if selection.filters().any(Filter::needs_display_names) {
-            let names =
-                file.into_iter().flat_map(BinaryFile::function_names).filter(|name| is_cxx(name));
-            selection.demangled =
-                names.map(|name| (name.into(), display_name(name, None).into())).collect();
+            selection.demangled = file.map(Demangled::new).unwrap_or_default();
         }
         selection
     }
@@ -50,7 +73,7 @@ impl Selection {
         let source = needs_source.then(|| file.function_source(symbol.start)).flatten();
         let declared_name = source.as_ref().and_then(|source| source.declared_name.as_deref());
         let plain_name = needs_name.then(|| display_name(linker_name, declared_name));
-        let demangled = self.demangled.get(linker_name).map(AsRef::as_ref);
+        let demangled = self.demangled.get(symbol);
         self.verdict_on(&Subject {
             name: plain_name.as_deref().or(demangled).unwrap_or(linker_name),
             linker_name: Some(linker_name),

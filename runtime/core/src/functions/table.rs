@@ -1,14 +1,14 @@
 //! The process-wide table of loaded objects and of their functions that have run.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use scorep_filter::{Subject, Verdict};
 use scorep_model::{CodeAddress, Name, Paradigm, Place, Region, RegionId, Role};
 use scorep_symbols::SymbolKind;
 
 use super::function::{Function, Probe, State};
-use super::object::{Instrumentation, Mapping, Object};
+use super::object::{Generation, Instrumentation, Mapping, Object};
 use super::selection::Selection;
 use super::{origin, patch, portable};
 use crate::containment::CancellationOff;
@@ -26,15 +26,37 @@ struct Entry {
 struct Table {
     /// By start address. While an object is in here and the lock is held, its code is mapped.
     objects: BTreeMap<usize, Entry>,
+    /// When `objects` last matched the loader's list.
+    generation: Option<Generation>,
     throttled: Vec<RegionId>,
     /// Once the executable has said goodbye, libraries are no longer unmapped.
     is_exiting: bool,
 }
 
-static TABLE: Mutex<Table> =
-    Mutex::new(Table { objects: BTreeMap::new(), throttled: Vec::new(), is_exiting: false });
+static TABLE: Mutex<Table> = Mutex::new(Table {
+    objects: BTreeMap::new(),
+    generation: None,
+    throttled: Vec::new(),
+    is_exiting: false,
+});
 
 impl Table {
+    /// Locks the table, which then knows all loaded objects. It is not for a batch.
+    fn up_to_date() -> MutexGuard<'static, Self> {
+        let generation = Generation::current();
+        let table = lock(&TABLE);
+        if table.generation == generation {
+            return table;
+        }
+        // A thread that holds the loader's lock may be waiting for ours.
+        drop(table);
+        let mappings = Mapping::all();
+        let mut table = lock(&TABLE);
+        table.update(mappings);
+        table.generation = generation;
+        table
+    }
+
     fn entry_at(&mut self, address: usize) -> Option<&mut Entry> {
         let (_, entry) = self.objects.range_mut(..=address).next_back()?;
         entry.object.mapping.addresses.contains(&address).then_some(entry)
@@ -189,9 +211,7 @@ pub fn define_region_at(
     address: usize,
     describe: impl FnOnce(Option<CodeAddress>) -> Region,
 ) -> RegionId {
-    let mappings = Mapping::all();
-    let mut table = lock(&TABLE);
-    table.update(mappings);
+    let mut table = Table::up_to_date();
     match table.entry_at(address) {
         Some(entry) => {
             entry.define(describe(Some(entry.object.code_address(entry.object.offset_of(address)))))
@@ -234,8 +254,7 @@ pub fn note_loaded_objects() {
 /// The same, without telling the listener.
 pub fn update_objects() {
     contain(|| {
-        let mappings = Mapping::all();
-        lock(&TABLE).update(mappings);
+        drop(Table::up_to_date());
         origin::forget_all();
     });
 }
@@ -265,17 +284,12 @@ pub fn register_object(instrumentation: Instrumentation) -> bool {
     let _muted = Muted::new();
     let _cancellation = CancellationOff::new();
     let register = || {
-        let mappings = Mapping::all();
-        let own = mappings
-            .iter()
-            .find(|mapping| mapping.addresses.contains(&instrumentation.stubs.start))?;
-        let mut object = Object::new(own.clone());
+        let mut object = Object::new(Mapping::holding(instrumentation.stubs.start)?);
         // Opened now: by its first batch, a rebuild may have put another file at its path.
         let file = object.file();
         object.selection = Selection::new(instrumentation.filters, file);
         object.stubs = instrumentation.stubs;
-        let mut table = lock(&TABLE);
-        table.update(mappings);
+        let mut table = Table::up_to_date();
         table.objects.insert(object.mapping.addresses.start, Entry::new(object));
         origin::forget_all();
         Some(())
@@ -299,6 +313,7 @@ pub fn unregister_object(address: usize) {
         }
         let mut table = lock(&TABLE);
         let entry = table.objects.remove(&addresses.start)?;
+        table.generation = None;
         construct::forget(&addresses);
         portable::forget(&addresses);
         origin::forget_all();
