@@ -1,8 +1,8 @@
 //! Builds a benchmark program for each tool, and runs the builds in turn.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Where every tool is told to write.
 const RESULTS: &str = "results";
+
+/// A child's peak memory starts from its parent's, so the parent must be smaller than we are.
+const PEAK_METER: [&str; 3] = ["time", "--format=%M", "--output=peak"];
 
 pub struct Compiler {
     pub c: &'static str,
@@ -157,6 +160,34 @@ pub struct Run {
     pub stdout: String,
 }
 
+/// What one run of a command took.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    /// Of resident memory, at the peak.
+    pub megabytes: f64,
+}
+
+impl Cost {
+    /// Runs `program` in `directory`. Also returns its standard output.
+    pub fn of(
+        program: &Path,
+        arguments: &[impl AsRef<OsStr>],
+        directory: &Path,
+    ) -> Result<(Self, String)> {
+        let mut command = process::isolated(PEAK_METER[0]);
+        command.args(&PEAK_METER[1..]).arg(program).args(arguments).current_dir(directory);
+        let start = Instant::now();
+        let stdout = process::read(&mut command).context("this needs GNU time")?;
+        let seconds = start.elapsed().as_secs_f64();
+        Ok((Self { seconds, megabytes: read_peak(&directory.join("peak"))? }, stdout))
+    }
+}
+
+fn read_peak(file: &Path) -> Result<f64> {
+    Ok(fs::read_to_string(file)?.trim().parse::<f64>()? * 1024.0 / 1e6)
+}
+
 impl Program {
     pub fn new(tool: &Tool, executable: PathBuf) -> Self {
         Self {
@@ -211,10 +242,8 @@ impl Program {
     }
 
     pub fn peak_megabytes(&self) -> Result<f64> {
-        // A child's peak starts from its parent's, so the parent must be smaller than we are.
-        self.run(&["time", "--format=%M", "--output=peak"]).context("this needs GNU time")?;
-        let peak = fs::read_to_string(self.executable.with_file_name("peak"))?;
-        Ok(peak.trim().parse::<f64>()? * 1024.0 / 1e6)
+        self.run(&PEAK_METER).context("this needs GNU time")?;
+        read_peak(&self.executable.with_file_name("peak"))
     }
 
     /// Runs a program that times itself.

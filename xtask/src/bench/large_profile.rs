@@ -1,105 +1,135 @@
-//! How long `scorep-report` takes for a large profile.
+//! The time and memory that the commands need for large profiles.
 
-use std::fs::File;
+use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use cubex::{CallNode, Definitions, Location, LocationGroup, Metric, MetricKind, Region};
-use cubex::{SystemNode, ValueType, Writer};
 use xtask::install::Installation;
-use xtask::process;
 
-use super::lab::{Lab, Series, Tool};
+use super::imbalanced_profile::ImbalancedProfile;
+use super::lab::{Cost, Lab, Series, Tool};
 use super::report::{Comparison, Figure};
 
-const LOCATIONS: usize = 1_000;
-const PATHS: usize = 5_000;
-const CALLEES: usize = 8;
-const ROUNDS: usize = 5;
+const PROFILE: &str = "large.cubex";
+const IMBALANCE: &str = "1. Load imbalance";
+/// Ranks, and the threads of each.
+const JOBS: [(usize, usize); 4] = [(1_000, 1), (10_000, 1), (100_000, 1), (10_000, 10)];
+const PATHS: usize = 1_000;
+const SECONDS: f64 = 10.0;
+const MEGABYTES: f64 = 1000.0;
+/// From one size to the next, the file grows tenfold and leaves the processor's caches.
+const GROWTH: f64 = 15.0;
 
-pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
-    // The compiler makes no difference to the profile.
-    if lab.compiler.c != "gcc" {
-        return Ok(Vec::new());
-    }
-    let path = lab.directory.join("large.cubex");
-    write(&path)?;
-    let command = Installation::optimised()?.path("scorep-report");
-    let mut values = Vec::new();
-    for _ in 0..ROUNDS {
-        let start = Instant::now();
-        let text = process::read(process::isolated(&command).arg(&path))?;
-        values.push(start.elapsed().as_secs_f64());
-        ensure!(text.contains("1. Load imbalance"), "the report misses the imbalance:\n{text}");
-    }
-    Ok(vec![Figure {
-        title: "the terminal report of 1,000 locations and 5,000 call paths",
-        unit: "s",
-        comparison: Comparison::None,
-        target: 1.0,
-        series: vec![Series { tool: Tool::Ours(command), values }],
-    }])
+/// Each with a part of what it must print. These are held to [`SECONDS`].
+const READERS: [(&str, &str); 2] =
+    [("scorep-score -r", "function_1"), ("scorep-report", IMBALANCE)];
+/// These are held to [`GROWTH`], since some write more than they read.
+const OTHERS: [(&str, &str); 9] = [
+    ("scorep-report --json", "function_1"),
+    ("scorep-report --html=output", ""),
+    ("scorep-report --diff large.cubex", ""),
+    ("cube_stat -t 5", "function_1"),
+    ("cube_info -t -v", "function_1"),
+    ("cube_calltree -m time", "function_1"),
+    ("cube_dump -m time -t aggr", "function_1"),
+    ("cube_diff -o output.cubex large.cubex", "done"),
+    ("cube_remap2 -o output.cubex", "done"),
+];
+
+/// Many call paths.
+pub fn report(lab: &Lab) -> Result<Vec<Figure>> {
+    let Some(commands) = Commands::new(lab)? else { return Ok(Vec::new()) };
+    commands.generate(ImbalancedProfile { ranks: 1_000, threads: 1, paths: 5_000 })?;
+    let costs = commands.run(5, ("scorep-report", IMBALANCE))?;
+    let title = "the terminal report of 1,000 locations and 5,000 call paths";
+    Ok(vec![commands.figure(title.into(), "s", 1.0, costs.iter().map(|it| it.seconds))])
 }
 
-/// Every path has values on every rank. Odd ranks work longer in path 1 while even ones wait.
-fn write(path: &Path) -> Result<()> {
-    let definitions = definitions();
-    let own_time = |node: usize, rank: usize| match node {
-        1 => 1.0 + 5.0 * (rank % 2) as f64,
-        _ if node == PATHS - 1 => 6.0 - 5.0 * (rank % 2) as f64,
-        _ => 1e-3 + 1e-7 * ((node + rank) % 97) as f64,
-    };
-    let row = |node| (0..LOCATIONS).map(|rank| own_time(node, rank)).collect::<Vec<_>>();
-    let mut times: Vec<_> = (0..PATHS).map(row).collect();
-    for node in (1..PATHS).rev() {
-        let (callers, rest) = times.split_at_mut(node);
-        callers[(node - 1) / CALLEES].iter_mut().zip(&rest[0]).for_each(|(sum, it)| *sum += it);
-    }
-    let mut writer = Writer::new(File::create(path)?, &definitions)?;
-    let all: Vec<_> = (0..PATHS).collect();
-    for (index, metric) in definitions.metrics.iter().enumerate() {
-        writer.begin_metric(index, &all)?;
-        for node in definitions.row_order(metric.kind) {
-            match metric.kind {
-                MetricKind::Inclusive => writer.write_values(&times[node])?,
-                _ => writer.write_values(&vec![10_u64; LOCATIONS])?,
-            }
+/// Many locations.
+pub fn readers(lab: &Lab) -> Result<Vec<Figure>> {
+    let Some(commands) = Commands::new(lab)? else { return Ok(Vec::new()) };
+    let mut figures = Vec::new();
+    for (ranks, threads) in JOBS {
+        commands.generate(ImbalancedProfile { ranks, threads, paths: PATHS })?;
+        for reader in READERS {
+            let costs = commands.run(3, reader)?;
+            let title = format!("{} on {ranks} x {threads} threads, {PATHS} call paths", reader.0);
+            figures.push(commands.figure(title, "s", SECONDS, costs.iter().map(|it| it.seconds)));
+            figures.push(commands.memory(&costs));
         }
     }
-    Ok(writer.finish().map(drop)?)
+    Ok(figures)
 }
 
-fn definitions() -> Definitions {
-    let count = |name| Metric::new(name, MetricKind::Exclusive, ValueType::Uint64, "occ");
-    let time = Metric::new("time", MetricKind::Inclusive, ValueType::Double, "sec");
-    let region = |node: usize| {
-        let (name, paradigm) = match node {
-            _ if node > PATHS / 2 && node % 4 == 3 => ("MPI_Allreduce".into(), "mpi"),
-            _ => (format!("function_{node}"), "compiler"),
-        };
-        Region { name, paradigm: paradigm.into(), role: "function".into(), ..Region::default() }
+pub fn other_commands(lab: &Lab) -> Result<Vec<Figure>> {
+    let Some(commands) = Commands::new(lab)? else { return Ok(Vec::new()) };
+    let run_all = |ranks| {
+        commands.generate(ImbalancedProfile { ranks, threads: 1, paths: PATHS })?;
+        OTHERS.into_iter().map(|other| commands.run_once(other)).collect::<Result<Vec<_>>>()
     };
-    let node = |node: usize| CallNode::new(node.checked_sub(1).map(|it| it / CALLEES), node);
-    let group = |rank| LocationGroup {
-        name: format!("MPI Rank {rank}"),
-        rank: rank as i64,
-        kind: "process".into(),
-        ..LocationGroup::default()
-    };
-    let location = |group| Location {
-        group,
-        name: "Master thread".into(),
-        kind: "thread".into(),
-        ..Location::default()
-    };
-    Definitions {
-        metrics: vec![count("visits"), time, count("bytes_sent"), count("bytes_received")],
-        regions: (0..PATHS).map(region).collect(),
-        call_nodes: (0..PATHS).map(node).collect(),
-        system_nodes: vec![SystemNode { name: "machine".into(), ..SystemNode::default() }],
-        location_groups: (0..LOCATIONS).map(group).collect(),
-        locations: (0..LOCATIONS).map(location).collect(),
-        ..Definitions::default()
+    let costs = run_all(10_000)?.into_iter().zip(run_all(100_000)?);
+    let mut figures = Vec::new();
+    for ((line, _), (small, large)) in OTHERS.into_iter().zip(costs) {
+        let title = format!(
+            "{line} on 100,000 ranks ({:.2} s) over 10,000 ({:.2} s)",
+            large.seconds, small.seconds
+        );
+        figures.push(commands.figure(title, "x", GROWTH, [large.seconds / small.seconds]));
+        figures.push(commands.memory(&[large]));
+    }
+    Ok(figures)
+}
+
+struct Commands<'a> {
+    installation: Installation,
+    directory: &'a Path,
+}
+
+impl<'a> Commands<'a> {
+    /// For one compiler only, since it makes no difference to a profile.
+    fn new(lab: &'a Lab) -> Result<Option<Self>> {
+        let installation = (lab.compiler.c == "gcc").then(Installation::optimised).transpose()?;
+        Ok(installation.map(|installation| Self { installation, directory: &lab.directory }))
+    }
+
+    fn generate(&self, profile: ImbalancedProfile) -> Result<()> {
+        profile.write(&self.directory.join(PROFILE))
+    }
+
+    fn run(&self, rounds: usize, command: (&str, &str)) -> Result<Vec<Cost>> {
+        (0..rounds).map(|_| self.run_once(command)).collect()
+    }
+
+    fn run_once(&self, (line, expected): (&str, &str)) -> Result<Cost> {
+        let words: Vec<_> = line.split(' ').chain([PROFILE]).collect();
+        let program = self.installation.path(words[0]);
+        let (cost, text) = Cost::of(&program, &words[1..], self.directory)?;
+        ensure!(text.contains(expected), "`{line}` does not print '{expected}':\n{text:.2000}");
+        // Gigabytes that wait to be written would slow the next command down.
+        _ = fs::remove_file(self.directory.join("output.cubex"));
+        Ok(cost)
+    }
+
+    fn memory(&self, costs: &[Cost]) -> Figure {
+        let values = costs.iter().map(|it| it.megabytes);
+        self.figure("its peak resident memory".into(), "MB", MEGABYTES, values)
+    }
+
+    fn figure(
+        &self,
+        title: String,
+        unit: &'static str,
+        target: f64,
+        values: impl IntoIterator<Item = f64>,
+    ) -> Figure {
+        let tool = Tool::Ours(self.installation.path("scorep"));
+        let series = vec![Series { tool, values: values.into_iter().collect() }];
+        Figure { title: title.leak(), unit, comparison: Comparison::None, target, series }
+    }
+}
+
+impl Drop for Commands<'_> {
+    fn drop(&mut self) {
+        _ = fs::remove_file(self.directory.join(PROFILE));
     }
 }

@@ -7,8 +7,10 @@ mod compiling;
 mod counters;
 mod halo_trace;
 mod hooked;
+mod imbalanced_profile;
 mod lab;
 mod large_profile;
+mod many_functions;
 mod openmp;
 mod page;
 mod ping_pong;
@@ -49,9 +51,12 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("sampling", sampling::measure),
     ("reader", reader::measure),
     ("scout", scout::measure),
-    ("report", large_profile::measure),
+    ("report", large_profile::report),
+    ("large-profile", large_profile::readers),
+    ("profile-commands", large_profile::other_commands),
     ("page", page::measure),
     ("start-up", start_up::measure),
+    ("many-functions", many_functions::measure),
     ("wrapper", compiling::wrapper),
     ("empty-program", compiling::empty_program),
 ];

@@ -2,14 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use xtask::install::Installation;
-use xtask::process;
 
 use super::halo_trace;
-use super::lab::{Lab, Series, Tool};
+use super::lab::{Cost, Lab, Series, Tool};
 use super::report::{Comparison, Figure};
 
 const SHORT: u64 = 10_000_000;
@@ -25,21 +23,16 @@ pub fn measure(lab: &Lab) -> Result<Vec<Figure>> {
     halo_trace::write(&short, SHORT)?;
     let events = halo_trace::write(&long, 10 * SHORT)? as f64;
 
-    let peak = lab.directory.join("peak");
-    let run = |anchor: &Path, flags: &[&str]| -> Result<(f64, f64)> {
-        let mut command = process::isolated("time");
-        command.args(["--format=%M", "--output"]).arg(&peak).arg(&scout).args(flags).arg(anchor);
-        let start = Instant::now();
-        process::read(&mut command).context("this needs GNU time")?;
-        let seconds = start.elapsed().as_secs_f64();
-        Ok((seconds, fs::read_to_string(&peak)?.trim().parse::<f64>()? * 1024.0 / 1e6))
+    let run = |anchor: &Path, flags: &[&str]| {
+        let arguments: Vec<_> = flags.iter().map(Path::new).chain([anchor]).collect();
+        Cost::of(&scout, &arguments, &lab.directory).map(|(cost, _)| cost)
     };
     let [mut per_event, mut growth, mut megabytes] = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
-        per_event.push(run(&long, &["--single-pass", "--threads=1"])?.0 * 1e9 / events);
+        per_event.push(run(&long, &["--single-pass", "--threads=1"])?.seconds * 1e9 / events);
         let (short, long) = (run(&short, &[])?, run(&long, &[])?);
-        growth.push(long.0 / short.0);
-        megabytes.push(long.1);
+        growth.push(long.seconds / short.seconds);
+        megabytes.push(long.megabytes);
     }
     fs::remove_dir_all(lab.directory.join("long"))?;
 
