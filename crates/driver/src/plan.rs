@@ -10,6 +10,10 @@ use crate::compiler::{self, Compiler, Family};
 use crate::options::Options;
 use crate::{Error, Invocation, Paradigm, filter, link, nvcc, probes};
 
+/// For those who put `scorep` before a program, as they would `perf` or `time`.
+const WHERE_SCOREP_GOES: &str = "scorep goes before a compiler, as in make CC='scorep gcc'; \
+                                 to measure a program without a rebuild, use scorep-run";
+
 /// The one command to run in place of the user's.
 #[derive(Debug)]
 pub struct Plan {
@@ -39,6 +43,10 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
     let (mut start, words) = compiler::split(command);
     let name = start.arguments.last().unwrap_or(&start.program).clone();
     let mut arguments = arguments::parse_for(&name, words)?;
+    if words.is_empty() {
+        let name = name.display();
+        arguments.notes.push(format!("'{name}' has nothing to compile; {WHERE_SCOREP_GOES}"));
+    }
     if !is_instrumented(&arguments) {
         return Ok(uninstrumented(options, command, arguments, prefix));
     }
@@ -59,6 +67,10 @@ pub fn plan(options: &Options, command: &Invocation, prefix: &Path) -> Result<Pl
         arguments.paradigms.insert(Paradigm::Cuda);
     }
     check_supported(&name, &compiler, &arguments)?;
+    if compiler.family == Family::Other && compiler.methods.is_empty() && !options.no_probes {
+        let name = name.display();
+        plan.notes.push(format!("'{name}' does not seem to be a compiler; {WHERE_SCOREP_GOES}"));
+    }
     plan.findings.push(format!("last step: {:?}", arguments.stage));
     plan.findings.push(format!("compiler family: {:?}", compiler.family));
 

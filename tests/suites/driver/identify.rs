@@ -77,3 +77,17 @@ fn a_compiler_without_any_probes_is_quoted() {
     assert_has(&project.refusal("./cc -c app.c"), "no licence");
     assert_lacks(&project.dry_run("--nocompiler ./cc -c app.c"), "instrument");
 }
+
+#[test]
+fn a_program_in_the_place_of_the_compiler_gets_a_note() {
+    let project = Project::new();
+    project.script("app", "echo 42");
+    for line in ["scorep ./app", "scorep ./app input.dat"] {
+        let (output, messages) = succeed(&mut project.command(line));
+        assert_eq!(output, "42\n");
+        assert_has(&messages, "use scorep-run");
+    }
+    for line in ["scorep --nocompiler ./app main.o", "scorep gcc --version"] {
+        project.build(line);
+    }
+}
