@@ -9,6 +9,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use scorep_paradigm::{PARADIGMS, Preload};
 
 const MEASUREMENT: &str = "libscorep_measurement.so";
 
@@ -147,8 +148,10 @@ impl Bundle {
             .arg("-Wl,-rpath,$ORIGIN"))?;
 
         let sources = ["gate.c", "choice.c", "process.c"].map(|it| stubs.join("run").join(it));
+        let mut gate = library("libscorep_run.so")?;
+        fs::write(self.out.join("paradigms.h"), paradigms())?;
         // Without built-ins, the compiler turns no loop into a call of the C library.
-        run(library("libscorep_run.so")?.args(["-fno-builtin", "-Wl,-z,initfirst"]).args(sources))
+        run(gate.args(["-fno-builtin", "-Wl,-z,initfirst", "-I"]).arg(&self.out).args(sources))
     }
 
     /// Adds whatever `<base>/<top>` holds as `<prefix>/<top>`.
@@ -184,6 +187,22 @@ impl Bundle {
 fn mpi_symbols() -> String {
     let symbols = scorep_mpi_table::functions().flat_map(|function| function.symbols());
     symbols.enumerate().map(|(number, name)| format!("SYMBOL({number}, {name})\n")).collect()
+}
+
+fn paradigms() -> String {
+    let text = |text: Option<&str>| text.map_or("NULL".into(), |text| format!("{text:?}"));
+    let (mut optional, mut constant) = (String::new(), String::new());
+    for (name, preload) in PARADIGMS.iter().filter_map(|row| Some((row.adapter?, row.preload))) {
+        match preload {
+            Preload::Never => {}
+            Preload::Always => constant += &format!(" X({name})"),
+            Preload::IfEvident { libraries, symbol, section } => {
+                optional +=
+                    &format!(" X({name}, {libraries:?}, {}, {})", text(symbol), text(section));
+            }
+        }
+    }
+    format!("#define IF_EVIDENT(X){optional}\n#define ALWAYS(X){constant}\n")
 }
 
 /// Probes point into our libraries, so they are never unloaded; and a lazy binding would run the

@@ -16,7 +16,7 @@ use std::ffi::{OsStr, OsString};
 pub use counters::{CounterNames, Counters};
 pub use manual::{help, manual};
 pub use table::{SETTINGS, Settings};
-pub use value::{Kind, Set};
+pub use value::{Kind, Set, truth};
 
 use value::Value;
 
@@ -104,7 +104,7 @@ impl Settings {
     }
 
     /// Asks `lookup` for each known variable by its full name.
-    pub fn from_lookup(mut lookup: impl FnMut(&str) -> Option<OsString>) -> Result<Self, Error> {
+    fn from_lookup(mut lookup: impl FnMut(&str) -> Option<OsString>) -> Result<Self, Error> {
         let readings = SETTINGS.iter().map(|setting| setting.read(lookup(setting.name)));
         Ok(Self::from_readings(readings.collect::<Result<_, _>>()?))
     }

@@ -203,8 +203,7 @@ const CLUSTERING_MODES: Kind = Choice(&[
     "mpi_visits_all|5",
 ]);
 
-const RUN_PARADIGMS: Kind =
-    Kind::Set { members: "mpi openmp cuda openacc kokkos", shorthands: &[] };
+const RUN_PARADIGMS: Kind = Kind::Set { members: scorep_paradigm::OPTIONAL, shorthands: &[] };
 const ALL_MPI_GROUPS: &str =
     "cg coll env err ext io misc p2p perf rma spawn topo type xnonblock xreqtest";
 const MPI_GROUPS: Kind = Kind::Set {

@@ -24,8 +24,8 @@ pub mod wrapper;
 
 pub use error::Error;
 pub use invocation::Invocation;
-pub use paradigm::Paradigm;
 pub use plan::{Plan, plan};
+use scorep_paradigm::Paradigm;
 
 /// Reads a compiler's arguments and their response files as [`plan`] does, and runs nothing.
 pub fn check_arguments(compiler: &str, words: &[std::ffi::OsString]) -> Result<(), Error> {

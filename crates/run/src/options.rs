@@ -18,8 +18,8 @@ pub enum Argument {
     Text(&'static str),
     /// Made absolute, since a script may change its directory.
     Path(&'static str),
-    /// Any of these words, separated by commas.
-    List(&'static [&'static str]),
+    /// Any of these words, which blanks separate here and commas in the argument.
+    List(&'static str),
 }
 
 const fn row(
@@ -37,7 +37,7 @@ impl RunOption {
     }
 }
 
-const PARADIGMS: Argument = List(&["mpi", "openmp", "cuda", "openacc", "kokkos"]);
+const PARADIGMS: Argument = List(scorep_paradigm::OPTIONAL);
 
 #[rustfmt::skip]
 pub const OPTIONS: &[RunOption] = &[

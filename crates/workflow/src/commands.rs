@@ -1,6 +1,5 @@
 //! Finding, showing and starting other commands.
 
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, iter};
@@ -34,7 +33,7 @@ pub fn line(command: &Command) -> String {
 
 /// Becomes `command`, so that its signals and exit status need no passing on.
 pub fn exec(mut command: Command) -> Failure {
-    let cause = command.exec();
+    let cause = scorep_sigpipe::exec(&mut command);
     Failure { error: cannot_run(&command, cause), status: 2 }
 }
 

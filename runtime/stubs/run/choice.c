@@ -2,9 +2,10 @@
 
 #include <sys/auxv.h>
 
+#include "paradigms.h"
 #include "text.h"
 
-#define ADAPTER(NAME) "libscorep_adapter_" NAME "_event.so"
+#define ADAPTER(NAME) "libscorep_adapter_" #NAME "_event.so"
 #define MEASUREMENT "libscorep_measurement.so"
 
 /* Programs that start others, and tools that would pass for a parallel program. */
@@ -16,23 +17,22 @@ static const char AUXILIARY[] =
     "valgrind* scorep scorep-* otf2-* cube_*";
 static const char SYSTEM_DIRECTORIES[] = "/bin/* /sbin/* /usr/bin/* /usr/sbin/* /usr/libexec/*";
 
-/* An adapter is loaded only where its paradigm is, so that no program gains an `MPI_Init`. */
+/* The rows are those of crates/paradigm. An adapter is loaded only where its paradigm is, so that no
+ * program gains an `MPI_Init`. */
+#define ROW(NAME, ...) {#NAME, ADAPTER(NAME), __VA_ARGS__},
 static const struct paradigm {
     /* In SCOREP_RUN_WITH and SCOREP_RUN_WITHOUT. */
     const char *name;
     const char *adapter;
     /* Any of these reveals it. The last two are looked for in the executable. */
     const char *libraries, *symbol, *sections;
-} PARADIGMS[] = {
-    {"mpi", ADAPTER("mpi"), "libmpi.* libmpi_* libmpich*", NULL, NULL},
-    {"openmp", ADAPTER("openmp"), "libgomp.* libomp.* libiomp5.*", NULL, NULL},
-    {"cuda", ADAPTER("cuda"), "libcudart.* libcuda.* libnvToolsExt.*", NULL, ".nv_fatbin"},
-    {"openacc", ADAPTER("openacc"), "libacchost.*", "GOACC_", NULL},
-    {"kokkos", ADAPTER("kokkos"), "libkokkoscore.* libtrilinos_kokkoscore.*", "_ZN6Kokkos", NULL},
-};
-enum { MPI, OPENMP, COUNT = sizeof PARADIGMS / sizeof *PARADIGMS };
+} PARADIGMS[] = {IF_EVIDENT(ROW)};
 
-static const char *const EVERYWHERE[] = {ADAPTER("pthread"), ADAPTER("user"), MEASUREMENT};
+#define INDEX(NAME, ...) INDEX_##NAME,
+enum { IF_EVIDENT(INDEX) COUNT, MPI = INDEX_mpi, OPENMP = INDEX_openmp };
+
+#define LIBRARY(NAME) ADAPTER(NAME),
+static const char *const EVERYWHERE[] = {ALWAYS(LIBRARY) MEASUREMENT};
 _Static_assert(COUNT + sizeof EVERYWHERE / sizeof *EVERYWHERE <= MOST_LIBRARIES, "too many");
 
 static bool is_listed(const struct process *process, const char *list, const struct paradigm *row)
@@ -77,13 +77,6 @@ static bool has_name(const struct process *process, const char *name)
            (started_as && equal(file_name(started_as), file_name(name)));
 }
 
-/* Sampling finds something to record in any program. The words are those of crates/config. */
-static bool is_sampled(const struct process *process)
-{
-    const char *value = variable(process, "SCOREP_ENABLE_UNWINDING");
-    return value && matches(value, "true True TRUE yes Yes YES on On ON 1");
-}
-
 /* For a process that the user has not named. `evident` has a bit for each paradigm. */
 static bool is_worth_measuring(const struct process *process, unsigned evident)
 {
@@ -93,7 +86,8 @@ static bool is_worth_measuring(const struct process *process, unsigned evident)
     if (size && !equal(size, "1")) return false;
     /* Many of the system's tools have threads. */
     if (matches(process->executable, SYSTEM_DIRECTORIES)) return evident & ~(1 << OPENMP);
-    if (is_sampled(process)) return true;
+    /* Sampling finds something to record in any program. */
+    if (is_on(process, "SCOREP_ENABLE_UNWINDING")) return true;
     return evident || executable_mentions("pthread_create") || executable_mentions("_ZNSt6thread") ||
            executable_mentions("_ZNSt3__16thread") || executable_has_section(".scorep_user");
 }

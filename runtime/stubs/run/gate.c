@@ -42,8 +42,7 @@ static void explain_choice(const struct process *process)
     static const char NOTE[] =
         "scorep-run: the command is a script or a starter, so only the parallel programs that it "
         "starts are measured\n  help: to measure a serial one, name it with --program\n";
-    const char *quiet = variable(process, "SCOREP_QUIET");
-    if (!(quiet && matches(quiet, "1 t* T* y* Y* on On ON")) && leaves_choice_to_us(process))
+    if (!is_on(process, "SCOREP_QUIET") && leaves_choice_to_us(process))
         syscall(SYS_write, 2, NOTE, sizeof NOTE - 1);
 }
 

@@ -37,6 +37,18 @@ const char *variable(const struct process *process, const char *name)
     return entry ? *entry + length(name) + 1 : NULL;
 }
 
+bool is_on(const struct process *process, const char *name)
+{
+    enum { LOWER_CASE = 'a' - 'A' };
+    char word[32] = {0}, *end = word;
+    for (const char *next = variable(process, name); next && *next && end < word + 31; next++)
+        if ((unsigned char)*next > ' ') *end++ = *next | LOWER_CASE;
+    const char *digit = word + (*word == '+' || *word == '-');
+    bool is_zero = true;
+    for (; '0' <= *digit && *digit <= '9'; digit++) is_zero &= *digit == '0';
+    return *digit ? matches(word, "true yes on") : !is_zero;
+}
+
 bool is_same_file(const char *one, const char *other)
 {
     struct stat first, second;

@@ -17,6 +17,8 @@ bool describe(struct process *process, char **environment);
 /* The variable's entry in the environment, and its value. Both are null if it is not set. */
 char **entry_of(char **environment, const char *name);
 const char *variable(const struct process *process, const char *name);
+/* Whether a switch is true, as crates/config reads it. */
+bool is_on(const struct process *process, const char *name);
 
 bool is_same_file(const char *one, const char *other);
 bool is_executable_file(const char *path);

@@ -111,6 +111,10 @@ fn a_script_or_starter_is_told_that_serial_programs_are_left_out() {
     for line in ["-q ./job.sh", "--program helper ./job.sh", "./helper", "./built"] {
         assert_eq!(notes(&format!("scorep-run {line}")), 0, "{line}");
     }
+    // A switch means here what it means to the runtime.
+    for (value, count) in [("$'oN\\r'", 0), ("-2", 0), ("00", 1), ("ture", 1), ("1x", 1), ("", 1)] {
+        assert_eq!(notes(&format!("SCOREP_QUIET={value} scorep-run ./job.sh")), count, "{value}");
+    }
 }
 
 #[test]

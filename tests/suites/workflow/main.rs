@@ -53,3 +53,11 @@ fn scalasca_hands_its_words_over_unchanged() {
     ending_with(&project, 99, "skin -user gcc app.c");
     ending_with(&project, 1, "skin gcc missing.c");
 }
+
+#[test]
+fn an_ignored_sigpipe_reaches_the_compiler() {
+    let project = Project::new();
+    project.script("bin/ar", "kill -PIPE $$; echo alive");
+    let output = project.run("env --ignore-signal=PIPE scalasca -instrument ar");
+    assert!(output.ends_with("alive\n"), "{output}");
+}

@@ -31,7 +31,7 @@ pub(crate) fn paradigms(
     name: &OsStr,
     compiler: &Compiler,
     arguments: &Arguments,
-) -> Vec<&'static paradigm::Row> {
+) -> Vec<&'static scorep_paradigm::Row> {
     let by_flag = arguments.libraries.iter().map(OsString::as_os_str);
     let implicit = compiler.implicit_libraries.iter().map(OsStr::new);
     let by_path = arguments.linker_files.iter().filter_map(|path| library_name(path));

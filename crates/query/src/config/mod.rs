@@ -8,8 +8,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
 use anyhow::{Context, Result, bail};
+use scorep_driver::Invocation;
 use scorep_driver::options::{self, Options, Request};
-use scorep_driver::{Invocation, Paradigm};
+use scorep_paradigm::PARADIGMS;
 
 use crate::host::Language;
 use crate::{Build, support};
@@ -72,9 +73,8 @@ pub fn answer(words: impl IntoIterator<Item = OsString>, build: &Build) -> Resul
         _ => unreachable!("the table of questions has --version and --revision"),
     };
     // There is no link command to detect them in.
-    use Paradigm::{Cuda, Kokkos, Mpi, OpenAcc, OpenMp, Pthread, User};
-    for paradigm in [Mpi, OpenMp, Pthread, Cuda, OpenAcc, Kokkos, User] {
-        options.paradigms.entry(paradigm).or_insert(false);
+    for row in PARADIGMS.iter().filter(|row| row.adapter.is_some()) {
+        options.paradigms.entry(row.paradigm).or_insert(false);
     }
     let query = Query { options, compiler, build };
     let text = match question {

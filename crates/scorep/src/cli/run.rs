@@ -42,7 +42,7 @@ fn argument(option: &RunOption) -> Arg {
         Argument::List(words) => valued("LIST")
             .action(ArgAction::Append)
             .value_delimiter(',')
-            .value_parser(PossibleValuesParser::new(words)),
+            .value_parser(PossibleValuesParser::new(words.split(' '))),
     }
 }
 

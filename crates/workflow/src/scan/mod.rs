@@ -258,6 +258,5 @@ fn number_in(variable: &str) -> Option<u64> {
 }
 
 fn is_on(variable: &str) -> bool {
-    let word = env::var(variable).unwrap_or_default().trim().to_lowercase();
-    matches!(word.as_str(), "true" | "yes" | "on") || number_in(variable).is_some_and(|it| it > 0)
+    scorep_config::truth(&env::var(variable).unwrap_or_default()) == Some(true)
 }
