@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::c_int;
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use otf2::{IoAccessMode, IoCreationFlags, IoHandleRef, IoStatusFlags};
 use scorep_core::{lock, trace};
@@ -22,7 +23,21 @@ pub struct Open {
 /// Held across no system call.
 static OPEN: Mutex<BTreeMap<c_int, Open>> = Mutex::new(BTreeMap::new());
 
+/// The names of the first descriptors, each while it is the one that the program was given.
+static STANDARD: [(&str, AtomicBool); 3] = [
+    ("STDIN_FILENO", AtomicBool::new(true)),
+    ("STDOUT_FILENO", AtomicBool::new(true)),
+    ("STDERR_FILENO", AtomicBool::new(true)),
+];
+
 impl Open {
+    /// For a descriptor that was not seen to be opened.
+    fn unseen(descriptor: c_int) -> Self {
+        let standard = STANDARD.get(descriptor as usize).filter(|it| it.1.load(Relaxed));
+        let file = standard.map_or_else(|| names::opened(descriptor), |it| names::file(it.0));
+        Self { file, handles: [None; 2] }
+    }
+
     pub fn handle(&self, is_stream: bool) -> Option<IoHandleRef> {
         self.handles[usize::from(is_stream)]
     }
@@ -53,9 +68,11 @@ pub fn find(descriptor: c_int, is_stream: bool) -> Option<Open> {
     if known.is_some_and(|open| !trace::is_on() || open.handle(is_stream).is_some()) {
         return known;
     }
-    let learn = || {
-        state(descriptor).map(|_| Open { file: names::inherited(descriptor), handles: [None; 2] })
-    };
+    // The child of a `vfork` shares this table, but not the descriptors.
+    if !scorep_core::is_measured_process() {
+        return None;
+    }
+    let learn = || state(descriptor).map(|_| Open::unseen(descriptor));
     Some(known.or_else(learn)?.with_handle(descriptor, is_stream, true).store(descriptor))
 }
 
@@ -68,17 +85,23 @@ pub fn create(descriptor: c_int, is_stream: bool, file: Option<&'static File>) -
 /// The descriptor has got a stream.
 pub fn adopt(descriptor: c_int) -> Open {
     let known = lock(&OPEN).get(&descriptor).copied();
-    let open =
-        known.unwrap_or_else(|| Open { file: names::inherited(descriptor), handles: [None; 2] });
+    let open = known.unwrap_or_else(|| Open::unseen(descriptor));
     open.with_handle(descriptor, true, false).store(descriptor)
 }
 
 pub fn forget(descriptor: c_int) -> Option<Open> {
+    replace_standard(descriptor as u32..=descriptor as u32);
     lock(&OPEN).remove(&descriptor)
 }
 
 pub fn forget_all(descriptors: RangeInclusive<u32>) {
     lock(&OPEN).retain(|&descriptor, _| !descriptors.contains(&(descriptor as u32)));
+    replace_standard(descriptors);
+}
+
+fn replace_standard(descriptors: RangeInclusive<u32>) {
+    let standard = descriptors.map_while(|descriptor| STANDARD.get(descriptor as usize));
+    standard.for_each(|(_, is_as_given)| is_as_given.store(false, Relaxed));
 }
 
 fn translate(flags: c_int, table: &[(c_int, u32)]) -> u32 {

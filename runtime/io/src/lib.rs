@@ -87,7 +87,12 @@ pub unsafe extern "C" fn scorep_io_enter(call: &mut Call, stack: CallerStack) ->
             && function.is_on_stream()
             && descriptor.is_none()
             && call.arguments[0] != 0;
-        (!is_in_memory).then_some(Notes { region, subject })
+        // Too dear to ask at every transfer, so only where `find` may have refused for that reason.
+        let is_of_child = is_transfer
+            && !is_in_memory
+            && subject.is_none()
+            && !scorep_core::is_measured_process();
+        (!is_in_memory && !is_of_child).then_some(Notes { region, subject })
     });
     let Some(notes) = notes.flatten() else { return false };
     call.notes.write(notes);

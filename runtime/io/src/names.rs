@@ -11,7 +11,6 @@ use scorep_core::{lock, remark};
 /// Of one process.
 const MAX_FILES: usize = 100_000;
 const OTHER_FILES: &str = "(other files)";
-const STANDARD: [&str; 3] = ["STDIN_FILENO", "STDOUT_FILENO", "STDERR_FILENO"];
 
 pub struct File {
     pub path: String,
@@ -22,7 +21,7 @@ pub struct File {
 static FILES: LazyLock<Mutex<FxHashMap<&'static str, &'static File>>> =
     LazyLock::new(Mutex::default);
 
-fn file(path: &str) -> &'static File {
+pub fn file(path: &str) -> &'static File {
     let (known, count) = {
         let files = lock(&FILES);
         (files.get(path).copied(), files.len())
@@ -56,11 +55,6 @@ fn path_of(descriptor: c_int) -> Option<String> {
 /// The file behind an open descriptor.
 pub fn opened(descriptor: c_int) -> &'static File {
     file(&path_of(descriptor).unwrap_or_else(|| format!("descriptor {descriptor}")))
-}
-
-/// The same for a descriptor that was not seen to be opened.
-pub fn inherited(descriptor: c_int) -> &'static File {
-    STANDARD.get(descriptor as usize).map_or_else(|| opened(descriptor), |name| file(name))
 }
 
 /// The file that was at `path`, which counts from `directory`.
