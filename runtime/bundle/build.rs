@@ -115,7 +115,7 @@ impl Bundle {
     /// Builds an adapter's library and the empty twin that programs are linked with.
     fn add_adapter(&mut self, source: &Path, measurement: &Path) -> Result<()> {
         let adapter = source.file_stem().context("an adapter needs a name")?.display();
-        let name = format!("libscorep_adapter_{adapter}_event.so");
+        let name = scorep_paradigm::library(&adapter.to_string());
 
         let mut library = shared_library(&name, &self.add(&format!("lib/{name}"))?)?;
         // With this flag, an exception or a cancellation runs the clean-ups of C frames.

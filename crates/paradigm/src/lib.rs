@@ -160,6 +160,11 @@ pub const PARADIGMS: &[Row] = &[
     },
 ];
 
+/// The file name of the library that `runtime/stubs/adapters/<adapter>.c` becomes.
+pub fn library(adapter: &str) -> String {
+    format!("libscorep_adapter_{adapter}_event.so")
+}
+
 /// The adapters that are preloaded only [`IfEvident`], split by blanks.
 pub const OPTIONAL: &str = {
     const TEXT: &[u8; 256] = &{

@@ -66,7 +66,7 @@ impl Proof {
         match *self {
             Always => true,
             Adapter(name) => {
-                build.runtime.join(format!("lib/libscorep_adapter_{name}_event.so")).exists()
+                build.runtime.join("lib").join(scorep_paradigm::library(name)).exists()
             }
             Flag(flag) => options::parse([flag, "cc"].map(OsString::from)).is_ok(),
             Setting(name) => {

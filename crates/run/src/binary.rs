@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use object::read::elf::{ElfFile64, FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, Object, ObjectSymbol, ReadCache, elf};
+use scorep_paradigm::{PARADIGMS, Paradigm};
 
 const SET_UID: u32 = 0o4000;
 /// Without the group's right to execute, the set-gid bit means something else.
@@ -48,8 +49,10 @@ pub fn calls_mpi(path: &Path) -> bool {
     let Some(data) = open(path) else { return false };
     let Ok(file) = ElfFile64::<Endianness, _>::parse(&data) else { return false };
     let mut needed = file.dynamic_symbols().filter(|it| it.is_undefined() && !it.is_weak());
-    needed
-        .any(|it| it.name().is_ok_and(|name| name.starts_with("MPI_") || name.starts_with("mpi_")))
+    let mpi = PARADIGMS.iter().filter(|row| row.paradigm == Paradigm::Mpi);
+    let is_mpi =
+        |name: &str| mpi.clone().flat_map(|row| row.symbols).any(|it| name.starts_with(it));
+    needed.any(|it| it.name().is_ok_and(is_mpi))
 }
 
 fn open(path: &Path) -> Option<ReadCache<File>> {

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use scorep_config::Settings;
+use scorep_loader::Library;
 use scorep_model::{Alone, Ending, Transport};
 
 use crate::containment::{CancellationOff, SpareDescriptors, ValgrindSilent, WriteSignalsOff};
@@ -52,16 +53,12 @@ fn advance(step: impl FnOnce(Stage, &'static Settings, &Muted) -> Stage) -> bool
 
 pub fn begin(settings: &Settings) -> Result<(), String> {
     let start_directory = std::env::current_dir().unwrap_or_default();
-    // SAFETY: the name is a C string.
-    let has_mpi =
-        unsafe { !libc::dlsym(libc::RTLD_DEFAULT, c"scorep_mpi_is_linked".as_ptr()).is_null() };
+    let has_mpi = Library::PROGRAM.address(c"scorep_mpi_is_linked").is_some();
     *lock(&STAGE) = if has_mpi {
         let provisional = Experiment::provisional_path(settings, &start_directory);
         trace::set_destination(Some(Destination::Provisional(provisional)));
         Stage::AwaitingMpi(start_directory)
     } else {
-        // SAFETY: no preconditions. The program must not find our failed look-up there.
-        unsafe { libc::dlerror() };
         create(settings, &start_directory)?
             .inspect(Results::open)
             .map_or(Stage::Idle, Stage::Serial)

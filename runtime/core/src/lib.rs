@@ -16,6 +16,7 @@ mod event;
 mod experiment;
 pub mod functions;
 mod heap;
+mod helper;
 mod interner;
 mod job;
 mod location;
@@ -44,6 +45,7 @@ pub use caller::Caller;
 pub use construct::{Class, Directive};
 pub use containment::{SignalsBlocked, WriteSignalsOff, contain, is_inside};
 pub use event::{Event, Record};
+pub use experiment::ancestors;
 pub use heap::Heap;
 pub use job::{
     StartupFailed, experiment_directory, finish_job, finish_process, join_job, leave_job,
@@ -60,7 +62,7 @@ pub use session::{is_measured_process, is_running, selective, settings, start};
 pub use snapshot::before_results;
 pub use task::Task;
 pub use team::{Team, TeamRegions};
-pub use thread::{PortableProbe, Thread, record_probe_slowly};
+pub use thread::{PortableProbe, Thread, record_probe_slowly, thread_id};
 
 /// Locks a mutex that a contained panic may have poisoned: partial results beat none.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -61,25 +61,51 @@ pub(crate) fn all() -> Vec<Region> {
     lock(&TABLE).items.clone()
 }
 
+/// Holds a region from its first use on. It may lie in a table of C, as a `uint32_t` of zero.
+#[repr(transparent)]
+pub struct RegionCell(AtomicU32);
+
+impl RegionCell {
+    /// `None` after a panic. Threads that race to define the region get the same id.
+    #[inline]
+    pub fn get(&self, describe: impl FnOnce() -> Region) -> Option<RegionId> {
+        const _: () = assert!(RegionId::PROGRAM.0 == 0, "no cell holds that region");
+        match self.0.load(Relaxed) {
+            0 => self.fill(describe),
+            id => Some(RegionId(id)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fill(&self, describe: impl FnOnce() -> Region) -> Option<RegionId> {
+        contain(|| define(describe())).inspect(|id| self.0.store(id.0, Relaxed))
+    }
+}
+
+/// A region without a place in the source. `label` stands for its file.
+pub fn labelled(name: impl Into<String>, label: &str, paradigm: Paradigm, role: Role) -> Region {
+    let (name, place) = (Name::Given(name.into()), Place::Source(Source::file(label)));
+    Region { name, place, paradigm, role }
+}
+
 /// A region that an adapter knows at compile time, and that is defined on first use.
 pub struct StaticRegion {
     name: &'static str,
     file: &'static str,
     paradigm: Paradigm,
     role: Role,
-    id: AtomicU32,
+    id: RegionCell,
 }
 
 impl StaticRegion {
-    const UNDEFINED: u32 = RegionId::PROGRAM.0;
-
     pub const fn new(
         name: &'static str,
         file: &'static str,
         paradigm: Paradigm,
         role: Role,
     ) -> Self {
-        Self { name, file, paradigm, role, id: AtomicU32::new(Self::UNDEFINED) }
+        Self { name, file, paradigm, role, id: RegionCell(AtomicU32::new(0)) }
     }
 
     pub fn name(&self) -> &'static str {
@@ -88,24 +114,7 @@ impl StaticRegion {
 
     #[inline]
     pub fn id(&self) -> RegionId {
-        match self.id.load(Relaxed) {
-            Self::UNDEFINED => self.define(),
-            id => RegionId(id),
-        }
-    }
-
-    #[cold]
-    fn define(&self) -> RegionId {
-        let defined = contain(|| {
-            define(Region {
-                name: Name::Given(self.name.into()),
-                place: Place::Source(Source::file(self.file)),
-                paradigm: self.paradigm,
-                role: self.role,
-            })
-        });
-        let id = defined.unwrap_or(RegionId::PROGRAM);
-        self.id.store(id.0, Relaxed);
-        id
+        let describe = || labelled(self.name, self.file, self.paradigm, self.role);
+        self.id.get(describe).unwrap_or(RegionId::PROGRAM)
     }
 }

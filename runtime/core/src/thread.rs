@@ -253,3 +253,9 @@ pub extern "C" fn record_probe_slowly(is_return: bool, site: usize, stack: usize
         }
     }
 }
+
+/// The kernel's id of the calling thread. glibc has a function for it only from 2.30 on.
+pub fn thread_id() -> libc::pid_t {
+    // SAFETY: no preconditions.
+    unsafe { libc::syscall(libc::SYS_gettid) as libc::pid_t }
+}

@@ -5,12 +5,12 @@
 mod arch;
 mod instruments;
 mod launcher;
-mod library;
 mod papi;
 mod perf;
 mod plugin;
 mod rusage;
 mod sources;
+mod strings;
 
 use scorep_model::Counter;
 

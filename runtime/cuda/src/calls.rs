@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use scorep_core::functions::excludes_region;
 use scorep_core::{contain, regions};
-use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
+use scorep_model::{Paradigm, RegionId, Role};
 
 use crate::abi::*;
 use crate::features::Features;
@@ -85,14 +85,8 @@ impl Call {
     fn describe(domain: u32, name: &str, features: &Features) -> Self {
         let is_recorded = features.records_calls_of(domain) && !excludes_region(name, None);
         let file = if domain == CUPTI_CB_DOMAIN_DRIVER_API { "CUDRV" } else { "CUDART" };
-        let region = is_recorded.then(|| {
-            regions::define(Region {
-                name: Name::Given(name.into()),
-                place: Place::Source(Source::file(file)),
-                paradigm: Paradigm::Cuda,
-                role: Role::Wrapper,
-            })
-        });
+        let describe = || regions::labelled(name, file, Paradigm::Cuda, Role::Wrapper);
+        let region = is_recorded.then(|| regions::define(describe()));
         Self { region, effect: Effect::of(name, features) }
     }
 }

@@ -3,8 +3,10 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 
+use scorep_loader::Library;
+
 use crate::abi::*;
-use crate::search::{self, Library};
+use crate::search::{self, Found};
 
 pub type Callback = unsafe extern "C" fn(*mut c_void, u32, u32, *const c_void);
 pub type BufferRequest = unsafe extern "C" fn(*mut *mut u8, *mut usize, *mut usize);
@@ -20,7 +22,7 @@ macro_rules! functions {
         }
 
         impl Cupti {
-            fn find_functions(library: &Library) -> Result<Self, String> {
+            fn find_functions(library: Library) -> Result<Self, String> {
                 // SAFETY: the types are those of CUPTI's headers.
                 unsafe { Ok(Self { $($field: library.function($name)?,)* }) }
             }
@@ -48,11 +50,11 @@ functions! {
 }
 
 impl Cupti {
-    pub fn bind(library: &Library) -> Result<Self, String> {
+    pub fn bind(found: &Found) -> Result<Self, String> {
         let unsupported = |detail| {
-            format!("'{}' is no CUPTI of CUDA 11.8 to 13 ({detail})", library.path.display())
+            format!("'{}' is no CUPTI of CUDA 11.8 to 13 ({detail})", found.path.display())
         };
-        let cupti = Self::find_functions(library).map_err(unsupported)?;
+        let cupti = Self::find_functions(found.library).map_err(unsupported)?;
         let mut version = 0;
         // SAFETY: the pointer is to a local.
         let status = unsafe { (cupti.version)(&mut version) };

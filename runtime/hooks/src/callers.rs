@@ -5,8 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scorep_core::{CallerStack, Thread, contain};
-
-use crate::object::Object;
+use scorep_loader::Object;
 
 /// How the file names start of the libraries that work for themselves: the system's, ours, and the
 /// runtimes that have adapters, with what those may load by `dlopen`.

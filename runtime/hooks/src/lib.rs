@@ -4,49 +4,32 @@
 //! `runtime/stubs/adapters/hooks.h`.
 
 mod callers;
-mod object;
 mod rebind;
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, OsStr, c_char};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 pub use callers::{Origin, origin};
-use scorep_core::{SignalsBlocked, Thread, contain, functions, regions};
-use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
+use scorep_core::regions::RegionCell;
+use scorep_core::{SignalsBlocked, Thread, contain, functions};
+use scorep_loader::{Library, Place};
 
 /// The start of a row in an adapter's table of functions.
 #[repr(C)]
 pub struct Hook {
     symbol: *const c_char,
     replacement: usize,
-    /// Zero until it is defined. Threads that race to do so get the same id.
-    region: AtomicU32,
+    pub region: RegionCell,
 }
 
 impl Hook {
     pub fn symbol(&self) -> &'static CStr {
         // SAFETY: it is a string literal of a library that is never unloaded.
         unsafe { CStr::from_ptr(self.symbol) }
-    }
-
-    /// `describe` gives the name, the label that stands for a file, the paradigm and the role.
-    #[inline]
-    pub fn region(
-        &self,
-        describe: impl FnOnce() -> (String, &'static str, Paradigm, Role),
-    ) -> Option<RegionId> {
-        if let known @ 1.. = self.region.load(Relaxed) {
-            return Some(RegionId(known));
-        }
-        let id = contain(|| {
-            let (name, label, paradigm, role) = describe();
-            let (name, place) = (Name::Given(name), Place::Source(Source::file(label)));
-            regions::define(Region { name, place, paradigm, role })
-        })?;
-        self.region.store(id.0, Relaxed);
-        Some(id)
     }
 }
 
@@ -96,25 +79,18 @@ pub fn add(adapter: &str, subject: &str, vital: Option<&CStr>) -> bool {
 }
 
 fn load(adapter: &str) -> Result<Vec<&'static Hook>, String> {
-    let own = functions::library_path(load as *const () as usize).unwrap_or_default().to_bytes();
-    let directory = &own[..own.iter().rposition(|&byte| byte == b'/').map_or(0, |at| at + 1)];
-    let name = format!("libscorep_adapter_{adapter}_event.so");
-    let path = CString::new([directory, name.as_bytes()].concat()).unwrap_or_default();
-    // SAFETY: the names are C strings. The library is ours, and its table ends in a null pointer.
-    unsafe {
-        let library = libc::dlopen(path.as_ptr(), libc::RTLD_NOW | libc::RTLD_LOCAL);
-        let table = if library.is_null() {
-            library
-        } else {
-            libc::dlsym(library, c"scorep_hooks".as_ptr())
-        };
-        if table.is_null() {
-            let cause =
-                libc::dlerror().as_ref().map(|text| CStr::from_ptr(text)).unwrap_or_default();
-            return Err(format!("{}\n  help: install scorep-rs again", cause.to_string_lossy()));
-        }
-        Ok((0..).map_while(|index| table.cast::<Option<&Hook>>().add(index).read()).collect())
-    }
+    let own = Place::of(load as *const () as usize).map(|it| it.file).unwrap_or_default();
+    let path = Path::new(OsStr::from_bytes(own.to_bytes()))
+        .with_file_name(scorep_paradigm::library(adapter));
+    let table = Library::open(path, libc::RTLD_NOW | libc::RTLD_LOCAL)
+        .and_then(|library| {
+            library.address(c"scorep_hooks").ok_or("the adapter has no table of hooks".into())
+        })
+        .map_err(|cause| format!("{cause}\n  help: install scorep-rs again"))?;
+    // SAFETY: the library is ours, and its table ends in a null pointer.
+    Ok((0..)
+        .map_while(|index| unsafe { (table as *const Option<&Hook>).add(index).read() })
+        .collect())
 }
 
 /// Installs the hooks in the objects that lack them.

@@ -1,14 +1,13 @@
 //! Keeps the slots of all loaded objects pointed at the hooks.
 
-use std::ffi::{CStr, c_void};
-use std::ops::ControlFlow::{Break, Continue};
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scorep_core::lock;
+use scorep_loader::{Counts, Object, Place, Slot};
 
-use crate::object::{self, Object, Slot};
 use crate::{Hook, callers};
 
 /// Our own calls, and the loader's, go straight to the real functions.
@@ -41,10 +40,10 @@ pub fn add(hooks: &[&'static Hook], vital: Option<&CStr>) -> Result<(), String> 
     let replacements: FxHashMap<_, _> =
         hooks.iter().map(|it| (it.symbol(), it.replacement)).collect();
     let (mut executable, mut found) = (None, FxHashMap::default());
-    object::each(|object| {
+    Object::find(|object| {
         let executable = executable.get_or_insert_with(|| object.addresses());
         if !object.addresses().contains(&hooks[0].replacement) {
-            return Continue(());
+            return None;
         }
         for slot in object.slots().filter(|slot| slot.is_jump_slot) {
             let real = slot.target();
@@ -55,7 +54,7 @@ pub fn add(hooks: &[&'static Hook], vital: Option<&CStr>) -> Result<(), String> 
                 found.insert(symbol, Redirection { real, replacement });
             }
         }
-        Break(())
+        Some(())
     });
     if let Some(symbol) = vital.filter(|symbol| !found.contains_key(symbol)) {
         return Err(format!(
@@ -70,32 +69,23 @@ pub fn add(hooks: &[&'static Hook], vital: Option<&CStr>) -> Result<(), String> 
     Ok(())
 }
 
-fn loads() -> u64 {
-    let mut loads = 0;
-    object::each(|object| {
-        loads = object.counts().0;
-        Break(())
-    });
-    loads
-}
-
 pub fn is_current() -> bool {
-    loads() == LOADS.load(Relaxed)
+    Counts::current().loads == LOADS.load(Relaxed)
 }
 
 pub fn update() {
     loop {
-        let loads = loads();
+        let loads = Counts::current().loads;
         wait_for_loader();
         let (mut libraries, mut is_overtaken) = (Vec::new(), false);
-        object::each(|object| {
-            is_overtaken = object.counts().0 != loads;
+        Object::find(|object| {
+            is_overtaken = object.counts.loads != loads;
             if is_overtaken {
-                return Break(());
+                return Some(());
             }
             libraries.push(callers::Loaded::new(&object));
             lock(&STATE).visit(&object);
-            Continue(())
+            None
         });
         if !is_overtaken {
             let mut state = lock(&STATE);
@@ -109,16 +99,15 @@ pub fn update() {
     }
 }
 
-/// The loader lists an object before it relocates it. `dladdr` waits for a `dlopen` in progress.
+/// The loader lists an object before it relocates it.
 fn wait_for_loader() {
-    let mut found = std::mem::MaybeUninit::uninit();
-    // SAFETY: the pointer is to a local. No object holds the address, so no symbol is searched.
-    unsafe { libc::dladdr(std::ptr::null::<c_void>(), found.as_mut_ptr()) };
+    // No object holds the address, so no symbol is searched.
+    Place::of(0);
 }
 
 impl State {
     fn visit(&mut self, object: &Object) {
-        let unloads = object.counts().1;
+        let unloads = object.counts.unloads;
         if std::mem::replace(&mut self.unloads, unloads) != unloads {
             self.done.clear();
         }

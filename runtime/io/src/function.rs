@@ -2,6 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
+use scorep_core::regions::labelled;
 use scorep_hooks::Hook;
 use scorep_model::{Paradigm, RegionId, Role};
 
@@ -126,9 +127,9 @@ impl Function {
 
     #[inline]
     pub fn region(&self) -> Option<RegionId> {
-        self.hook.region(|| {
+        self.hook.region.get(|| {
             let is_transfer = matches!(self.action, Action::Read | Action::Write | Action::Flush);
-            (
+            labelled(
                 plain_name(&self.hook.symbol().to_string_lossy()),
                 if self.is_on_stream() { "ISO C I/O" } else { "POSIX I/O" },
                 Paradigm::Io,

@@ -4,7 +4,8 @@ use std::ffi::{CStr, OsString};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use scorep_core::{contain, functions, remark};
+use scorep_core::{contain, remark};
+use scorep_loader::{Library, Place};
 use scorep_symbols::BinaryFile;
 
 const VARIABLE: &CStr = c"KOKKOS_TOOLS_LIBS";
@@ -24,7 +25,7 @@ pub extern "C" fn scorep_kokkos_start(in_tool: usize) {
     let is_wanted = scorep_core::settings()
         .is_some_and(|settings| settings.records_anything() && !settings.kokkos_enable.is_empty());
     contain(|| {
-        let Some(own) = functions::library_path(in_tool).filter(|_| is_wanted) else { return };
+        let Some(own) = Place::of(in_tool).map(|it| it.file).filter(|_| is_wanted) else { return };
         if let Some(tool) = chosen_tool() {
             if !tool.contains("libscorep_adapter_kokkos_event") {
                 remark("Kokkos' kernels are left to another tool", Some(&tool));
@@ -56,12 +57,7 @@ fn is_old() -> bool {
     // A static Kokkos exports nothing.
     let executable = BinaryFile::open(Path::new("/proc/self/exe")).ok();
     let has = |name: &CStr| {
-        // SAFETY: the name is a C string. The program must not find our failed look-up.
-        let is_exported = unsafe {
-            let found = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
-            libc::dlerror();
-            !found.is_null()
-        };
+        let is_exported = Library::PROGRAM.address(name).is_some();
         let mut linked = executable.iter().flat_map(BinaryFile::functions).map(|it| it.name);
         is_exported || linked.any(|linked| linked.as_bytes() == name.to_bytes())
     };

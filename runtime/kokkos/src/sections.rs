@@ -3,10 +3,10 @@
 //! One lock guards the table. Under it a start is paired with exactly one stop; the core is told
 //! after it is released, so it is a leaf.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
-use scorep_core::{CallerStack, RangeOwner, contain};
+use scorep_core::{CallerStack, RangeOwner, contain, lock};
 use scorep_model::RegionId;
 
 use crate::events::thread_for;
@@ -21,7 +21,7 @@ struct Sections {
 
 fn with_sections<R>(work: impl FnOnce(&mut Sections) -> Option<R>) -> Option<R> {
     static SECTIONS: LazyLock<Mutex<Sections>> = LazyLock::new(Mutex::default);
-    contain(|| work(&mut SECTIONS.lock().unwrap_or_else(PoisonError::into_inner)))?
+    contain(|| work(&mut lock(&SECTIONS)))?
 }
 
 /// Zero stands for a section that is not recorded.

@@ -4,6 +4,7 @@ use std::ffi::c_int;
 
 use libc::{SA_NODEFER, SA_RESETHAND, SA_RESTART, SIG_ERR, sighandler_t};
 use scorep_core::ending;
+use scorep_loader::Library;
 
 unsafe extern "C" {
     // glibc's other names for the two forms of `signal`.
@@ -24,11 +25,10 @@ extern "C" fn _Exit(status: c_int) -> ! {
 /// The first process ends in there, by a call of `_exit` that libc binds to itself.
 #[unsafe(no_mangle)]
 extern "C" fn daemon(keeps_directory: c_int, keeps_files: c_int) -> c_int {
-    type Daemon = Option<extern "C" fn(c_int, c_int) -> c_int>;
+    type Daemon = extern "C" fn(c_int, c_int) -> c_int;
     scorep_core::finish_process();
-    // SAFETY: the name is a C string, and that is the function's type.
-    let real: Daemon =
-        unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"daemon".as_ptr())) };
+    // SAFETY: that is the function's type.
+    let real = unsafe { Library::NEXT.function::<Daemon>(c"daemon") };
     real.map_or(-1, |real| real(keeps_directory, keeps_files))
 }
 

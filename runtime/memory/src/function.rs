@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
+use scorep_core::regions::labelled;
 use scorep_hooks::Hook;
 use scorep_model::{Paradigm, RegionId, Role};
 
@@ -37,7 +38,7 @@ pub struct Function {
 impl Function {
     #[inline]
     pub fn region(&self) -> Option<RegionId> {
-        self.hook.region(|| {
+        self.hook.region.get(|| {
             let role = match self.action {
                 Action::Resize | Action::ResizeArray => Role::Reallocate,
                 Action::Free => Role::Deallocate,
@@ -45,7 +46,7 @@ impl Function {
             };
             // SAFETY: it is a string literal.
             let name = unsafe { CStr::from_ptr(self.name) };
-            (name.to_string_lossy().into(), "MEMORY", Paradigm::Memory, role)
+            labelled(name.to_string_lossy(), "MEMORY", Paradigm::Memory, role)
         })
     }
 }

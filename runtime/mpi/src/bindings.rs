@@ -8,9 +8,9 @@ use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
 use scorep_core::contain;
+use scorep_loader::Place;
 
 use crate::adapter::{Adapter, Symbol};
-use crate::loader::Place;
 use crate::lock;
 
 /// How the file names of the bindings start.

@@ -38,11 +38,7 @@ pub fn job_key(size: u32) -> Option<SharedKey> {
 /// MPICH's launcher sets no such variable, but its proxy on each host gets the same address.
 fn hydra() -> Option<Vec<String>> {
     var_os("PMI_RANK").or(var_os("PMI_ID"))?;
-    let parent = |process: &u32| {
-        let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()
-    };
-    std::iter::successors(Some(std::process::id()), parent).skip(1).find_map(|process| {
+    scorep_core::ancestors().find_map(|process| {
         let line = fs::read_to_string(format!("/proc/{process}/cmdline")).ok()?;
         let value = |option| line.split('\0').skip_while(|&word| word != option).nth(1);
         Some(vec![value("--control-port")?.into(), value("--pgid")?.into()])

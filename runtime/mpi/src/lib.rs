@@ -24,6 +24,8 @@ mod status;
 mod transport;
 mod windows;
 
+use scorep_core::lock;
+
 /// An MPI handle. One of 32 bits has its upper half cleared.
 type Handle = usize;
 
@@ -31,7 +33,3 @@ type Handle = usize;
 type Code = std::ffi::c_int;
 
 const SUCCESS: Code = 0;
-
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -3,9 +3,10 @@
 use std::ffi::c_int;
 use std::mem::transmute;
 
+use scorep_loader::Place;
 use scorep_mpi_table::abi::{self, Abi, Handles};
 
-use crate::loader::{self, Loader, Place};
+use crate::loader::{self, Loader};
 use crate::{Code, Handle, SUCCESS};
 
 /// A function of the library with `N` arguments, each an integer or a pointer.

@@ -4,8 +4,8 @@
 
 use std::ffi::{CStr, c_int, c_uint};
 
-use scorep_core::functions::library_path;
 use scorep_core::{contain, remark, with_caller_stack};
+use scorep_loader::{Library, Place};
 
 use crate::names::{self, Attributes, Narrow, Wide};
 use crate::ranges;
@@ -30,7 +30,8 @@ pub struct Callbacks {
 pub extern "C" fn scorep_nvtx_start() {
     scorep_core::start();
     contain(|| {
-        let Some(own) = library_path(scorep_nvtx_start as *const () as usize) else { return };
+        let place = Place::of(scorep_nvtx_start as *const () as usize);
+        let Some(Place { file: own, .. }) = place else { return };
         match other_tool(own) {
             Some(tool) => remark("NVTX ranges are left to another tool", Some(&tool)),
             // SAFETY: both are C strings. Constructors run before the program has threads, unless
@@ -43,18 +44,13 @@ pub extern "C" fn scorep_nvtx_start() {
 /// NVTX prefers the variable to a preloaded tool, so setting it would override that too.
 fn other_tool(own: &CStr) -> Option<String> {
     const PRELOADED: &CStr = c"InitializeInjectionNvtx2Preinject";
-    // SAFETY: all names are C strings.
-    unsafe {
-        let path = libc::getenv(VARIABLE.as_ptr());
-        let find = |name: &CStr| libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
-        let tool = if !path.is_null() && *path != 0 {
-            Some(CStr::from_ptr(path)).filter(|&path| path != own)
-        } else {
-            Some(PRELOADED).filter(|name| !find(name).is_null())
-        };
-        libc::dlerror();
-        tool.map(|tool| tool.to_string_lossy().into())
-    }
+    // SAFETY: the name is a C string, and so is a value that is there.
+    let path = unsafe { libc::getenv(VARIABLE.as_ptr()).as_ref().map(|it| CStr::from_ptr(it)) };
+    let tool = match path.filter(|path| !path.is_empty()) {
+        Some(path) => (path != own).then_some(path),
+        None => Library::PROGRAM.address(PRELOADED).map(|_| PRELOADED),
+    };
+    tool.map(|tool| tool.to_string_lossy().into())
 }
 
 /// Declines in a child that has only inherited the variable.

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::LazyLock;
 
 use scorep_core::{Memo, Thread, contain, functions, regions};
-use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
+use scorep_model::{Paradigm, RegionId, Role};
 
 /// The default domain's regions have this for a file.
 const FILE: &str = "NVTX";
@@ -106,14 +106,8 @@ impl Domain {
         let text = message.text();
         let name = text.as_deref().filter(|name| !name.is_empty()).unwrap_or(UNNAMED);
         domain.regions.get(name, || {
-            (!functions::excludes_region(name, None)).then(|| {
-                regions::define(Region {
-                    name: Name::Given(name.into()),
-                    place: Place::Source(Source::file(&domain.file)),
-                    paradigm: Paradigm::User,
-                    role: Role::Function,
-                })
-            })
+            let describe = || regions::labelled(name, &domain.file, Paradigm::User, Role::Function);
+            (!functions::excludes_region(name, None)).then(|| regions::define(describe()))
         })
     }
 }

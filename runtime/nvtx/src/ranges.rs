@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::ffi::c_int;
 use std::mem::ManuallyDrop;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
-use scorep_core::{CallerStack, RangeOwner, Thread, contain, remark};
+use scorep_core::{CallerStack, RangeOwner, Thread, contain, lock, remark};
 use scorep_model::RegionId;
 use smallvec::SmallVec;
 
@@ -46,7 +46,7 @@ struct Started {
 
 fn started() -> MutexGuard<'static, Started> {
     static STARTED: LazyLock<Mutex<Started>> = LazyLock::new(Mutex::default);
-    STARTED.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&STARTED)
 }
 
 /// Runs `work` if the calling thread is measured.

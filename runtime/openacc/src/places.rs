@@ -4,10 +4,10 @@
 //! directives, and tells us where they come from.
 
 use std::cell::Cell;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
-use scorep_core::{functions, regions};
+use scorep_core::{functions, lock, regions};
 use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
 
 use crate::events::Activity;
@@ -43,7 +43,7 @@ pub fn region(activity: &Activity, info: &ProfInfo, event: &EventInfo) -> Region
     let Some(address) = DIRECTIVE.get().filter(|_| has_directive) else {
         return regions::define(at(nowhere()));
     };
-    let table = || BY_ADDRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    let table = || lock(&BY_ADDRESS);
     let known = table().get(&(activity.start, address)).copied();
     known.unwrap_or_else(|| {
         // Defining may take the loader's lock, which must never be awaited under ours.

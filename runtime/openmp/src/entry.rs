@@ -1,12 +1,13 @@
 //! Finds and calls the real function behind an intercepted one.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::mem::{MaybeUninit, transmute};
+use std::mem::transmute;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use scorep_core::contain;
+use scorep_loader::{Library, Place, found};
 
 /// Every argument is an integer or a pointer, and no function has more.
 pub type Arguments = [usize; 11];
@@ -81,8 +82,7 @@ impl Call {
 pub extern "C" fn scorep_openmp_resolve(entry: &EntryPoint) {
     contain(|| entry.resolve());
     if entry.real.load(Acquire).is_null() {
-        // SAFETY: the stub gives a string literal.
-        let name = unsafe { CStr::from_ptr(entry.name) }.to_string_lossy();
+        let name = entry.name().to_string_lossy();
         // The loader would have ended the program in the same way.
         scorep_core::warn(format_args!("no OpenMP runtime defines {name}"));
         std::process::exit(127)
@@ -90,61 +90,43 @@ pub extern "C" fn scorep_openmp_resolve(entry: &EntryPoint) {
 }
 
 impl EntryPoint {
+    fn name(&self) -> &'static CStr {
+        // SAFETY: the stub gives a string literal.
+        unsafe { CStr::from_ptr(self.name) }
+    }
+
     fn resolve(&self) {
-        let (name, no_version) = (self.name, std::ptr::null());
-        // SAFETY: all names are C strings.
-        unsafe {
-            let in_plugin = RUNTIMES.iter().map(|it| symbol_in(it.as_ptr(), name, self.version));
-            let real = std::iter::once((self.find_next)(name, self.version))
-                .chain(in_plugin)
-                // Other vendors' runtimes have other versions.
-                .chain(std::iter::once_with(|| (self.find_next)(name, no_version)))
-                .find(|symbol| !symbol.is_null());
-            if let Some(real) = real {
-                if self.version.is_null() {
-                    self.reports_itself.store(!adopt_libgomp(real), Relaxed);
-                }
-                self.real.store(real, Release);
+        // SAFETY: as for the name.
+        let version = (!self.version.is_null()).then(|| unsafe { CStr::from_ptr(self.version) });
+        // SAFETY: the name is a C string, and the version is one or null.
+        let next = |version| found(unsafe { (self.find_next)(self.name, version) });
+        let in_plugin = |library: Library| match version {
+            Some(version) => library.address_of_version(self.name(), version),
+            None => library.address(self.name()),
+        };
+        let real = next(self.version)
+            .or_else(|| RUNTIMES.into_iter().filter_map(Library::loaded).find_map(in_plugin))
+            // Other vendors' runtimes have other versions.
+            .or_else(|| next(std::ptr::null()));
+        if let Some(real) = real {
+            if version.is_none() {
+                self.reports_itself.store(adopt_libgomp(real).is_none(), Relaxed);
             }
-            libc::dlerror();
+            self.real.store(real as *mut c_void, Release);
         }
     }
 }
 
-/// Tells whether `function` is libgomp's, whose [`QUERIES`] are then known.
-fn adopt_libgomp(function: *mut c_void) -> bool {
-    let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
-    // SAFETY: `dladdr` fills in the name, and the standard gives the two functions this type.
-    unsafe {
-        if libc::dladdr(function, library.as_mut_ptr()) == 0 {
-            return false;
-        }
-        let library = library.assume_init().dli_fname;
-        let symbol = |name: &CStr| symbol_in(library, name.as_ptr(), std::ptr::null());
-        let query = |name| transmute::<*mut c_void, Option<Query>>(symbol(name));
-        let queries = query(c"omp_get_thread_num").zip(query(c"omp_get_num_threads"));
-        let queries = queries.filter(|_| symbol(c"__kmpc_fork_call").is_null());
-        queries.map(|(number, size)| QUERIES.get_or_init(|| Queries { number, size })).is_some()
+/// `None` unless `function` is libgomp's.
+fn adopt_libgomp(function: usize) -> Option<&'static Queries> {
+    let library = Library::loaded(Place::of(function)?.file)?;
+    if library.address(c"__kmpc_fork_call").is_some() {
+        return None;
     }
-}
-
-/// Keeps `library` loaded for good, as we hold on to its functions.
-///
-/// # Safety
-/// All are C strings, though `version` may be null.
-unsafe fn symbol_in(
-    library: *const c_char,
-    name: *const c_char,
-    version: *const c_char,
-) -> *mut c_void {
-    // SAFETY: the caller's contract.
-    unsafe {
-        match libc::dlopen(library, libc::RTLD_LAZY | libc::RTLD_NOLOAD) {
-            handle if handle.is_null() => handle,
-            handle if version.is_null() => libc::dlsym(handle, name),
-            handle => libc::dlvsym(handle, name, version),
-        }
-    }
+    // SAFETY: the standard gives the two functions this type.
+    let query = |name| unsafe { library.function::<Query>(name) }.ok();
+    let (number, size) = (query(c"omp_get_thread_num")?, query(c"omp_get_num_threads")?);
+    Some(QUERIES.get_or_init(|| Queries { number, size }))
 }
 
 /// Defines handlers, which the stub's table names. `real` makes the program's call.

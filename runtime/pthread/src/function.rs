@@ -1,10 +1,10 @@
 //! The rows of the table of functions in `pthread.c`.
 
 use std::ffi::{CStr, c_char};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use scorep_core::{contain, regions};
-use scorep_model::{Name, Paradigm, Place, Region, RegionId, Role, Source};
+use scorep_core::regions::{RegionCell, labelled};
+use scorep_model::{Paradigm, RegionId, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(C)]
@@ -30,8 +30,7 @@ pub enum Action {
 pub struct Function {
     name: *const c_char,
     pub action: Action,
-    /// Zero until it is defined. Threads that race to do so get the same id.
-    region: AtomicU32,
+    region: RegionCell,
 }
 
 /// Set once, at the start. Each call reads one of them once, so it is recorded whole or not at all.
@@ -55,30 +54,15 @@ impl Function {
 
     #[inline]
     pub fn region(&self) -> Option<RegionId> {
-        match self.region.load(Relaxed) {
-            0 => self.define(),
-            id => Some(RegionId(id)),
-        }
-    }
-
-    #[cold]
-    fn define(&self) -> Option<RegionId> {
-        let role = match self.action {
-            Action::Create => Role::ThreadCreate,
-            Action::Join => Role::ThreadWait,
-            _ => Role::Wrapper,
-        };
-        // SAFETY: it is a string literal.
-        let name = unsafe { CStr::from_ptr(self.name) };
-        let id = contain(|| {
-            regions::define(Region {
-                name: Name::Given(name.to_string_lossy().into()),
-                place: Place::Source(Source::file("PTHREAD")),
-                paradigm: Paradigm::Pthread,
-                role,
-            })
-        })?;
-        self.region.store(id.0, Relaxed);
-        Some(id)
+        self.region.get(|| {
+            let role = match self.action {
+                Action::Create => Role::ThreadCreate,
+                Action::Join => Role::ThreadWait,
+                _ => Role::Wrapper,
+            };
+            // SAFETY: it is a string literal.
+            let name = unsafe { CStr::from_ptr(self.name) };
+            labelled(name.to_string_lossy(), "PTHREAD", Paradigm::Pthread, role)
+        })
     }
 }

@@ -9,10 +9,10 @@
 
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use scorep_core::{Offspring, Thread, contain, trace};
+use scorep_core::{Offspring, Thread, contain, lock, trace};
 
 use crate::Call;
 
@@ -21,7 +21,7 @@ type Joinable = FxHashMap<usize, Offspring>;
 /// Only the trace ties a join to its thread.
 fn with_joinable<R>(work: impl FnOnce(&mut Joinable) -> R) -> Option<R> {
     static JOINABLE: Mutex<Joinable> = Mutex::new(Joinable::with_hasher(FxBuildHasher));
-    let locked = || work(&mut JOINABLE.lock().unwrap_or_else(PoisonError::into_inner));
+    let locked = || work(&mut lock(&JOINABLE));
     trace::is_on().then(|| contain(locked))?
 }
 

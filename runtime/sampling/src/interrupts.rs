@@ -90,8 +90,7 @@ unsafe impl Send for Interrupts {}
 impl Interrupts {
     /// For the calling thread.
     pub fn start(trigger: &Trigger) -> Option<Self> {
-        // SAFETY: no preconditions.
-        let thread = unsafe { libc::syscall(libc::SYS_gettid) } as c_int;
+        let thread = scorep_core::thread_id();
         let cause = match open(trigger).and_then(|opened| Self::by_perf(&opened, thread)) {
             Ok(interrupts) => return Some(interrupts),
             Err(cause) => cause,

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 
 use scorep_config::Settings;
 use scorep_core::unwinding::{self, StackWriter, Unwinder, Walk, Walker};
+use scorep_loader::Library;
 use scorep_model::InterruptGenerator;
 
 use interrupts::Interrupts;
@@ -66,13 +67,8 @@ pub unsafe fn dlclose(handle: *mut c_void) -> c_int {
     static REAL: OnceLock<Option<Real>> = OnceLock::new();
     // The look-up takes the loader's lock, whose holder may come here too, so nobody waits for it.
     let real = REAL.get().copied().unwrap_or_else(|| {
-        // SAFETY: the name is a C string, and the symbol has that type.
-        let found = unsafe {
-            std::mem::transmute::<*mut c_void, Option<Real>>(libc::dlsym(
-                libc::RTLD_NEXT,
-                c"dlclose".as_ptr(),
-            ))
-        };
+        // SAFETY: the symbol has that type.
+        let found = unsafe { Library::NEXT.function(c"dlclose") }.ok();
         *REAL.get_or_init(|| found)
     });
     // SAFETY: the caller's contract.

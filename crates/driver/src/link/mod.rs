@@ -79,7 +79,7 @@ fn input_files(arguments: &Arguments) -> impl Iterator<Item = PathBuf> {
 /// Adapters are linked through empty twins with their soname. The linker so binds `MPI_Send` to
 /// the real library, which `--as-needed` would otherwise drop; the loader finds the real adapter.
 pub(crate) fn inputs<'a>(prefix: &Path, adapters: impl Iterator<Item = &'a str>) -> Vec<OsString> {
-    let twins = adapters.map(|name| format!("lib/scorep/link/libscorep_adapter_{name}_event.so"));
+    let twins = adapters.map(|name| format!("lib/scorep/link/{}", scorep_paradigm::library(name)));
     // As plain inputs, our files would change how GCC names .gcno, .dwo and other side products.
     let file = |path: &str| [OsString::from("-Xlinker"), prefix.join(path).into()];
     let mut words = Vec::from(file("lib/scorep/object.o"));

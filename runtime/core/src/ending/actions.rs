@@ -3,11 +3,12 @@
 //! It stands in for `SIG_DFL`. It stands before a handler of the program only where the kernel or
 //! libc would go on to the default action behind our back. All other handlers are left alone.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
 
 use libc::{SA_NODEFER, SA_ONSTACK, SA_RESETHAND, SA_RESTART, SA_SIGINFO, SIG_DFL, SIG_IGN};
+use scorep_loader::Library;
 
 use super::handler;
 use crate::containment::SignalsBlocked;
@@ -76,19 +77,12 @@ pub(super) fn watch() {
 /// `KeyboardInterrupt`, and gives scripts a previous handler that they cannot restore. We cannot
 /// hide where libc comes before us, as when only a library that the program needs is instrumented.
 fn python_would_see_us() -> bool {
-    let find = |name: &CStr| {
-        // SAFETY: the name is a C string. The program must not find our failed look-up.
-        unsafe {
-            let address = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
-            libc::dlerror();
-            address
-        }
-    };
-    let is_started = find(c"Py_IsInitialized");
-    !is_started.is_null()
-        && find(c"sigaction") == find(c"__sigaction")
-        // SAFETY: that is the function's type, and it may be called at any time.
-        && unsafe { std::mem::transmute::<*mut c_void, extern "C" fn() -> c_int>(is_started)() } == 0
+    let program = Library::PROGRAM;
+    // SAFETY: that is the function's type, and it may be called at any time.
+    let is_started = unsafe { program.function::<extern "C" fn() -> c_int>(c"Py_IsInitialized") };
+    is_started.is_ok_and(|is_started| {
+        program.address(c"sigaction") == program.address(c"__sigaction") && is_started() == 0
+    })
 }
 
 /// The program's handler and flags.

@@ -1,6 +1,8 @@
 //! gfortran's `error stop` and its runtime's errors call plain `exit`. Only the stack tells.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
+
+use scorep_loader::{Library, Place};
 
 /// How the names of libgfortran's functions start that end the program over an error.
 const ERROR_FUNCTIONS: [&str; 4] = [
@@ -21,24 +23,17 @@ unsafe extern "C" {
 /// Whether one of those functions has called the `exit` that this thread is in.
 pub fn is_fortran_error() -> bool {
     unsafe extern "C" fn visit(frame: *mut c_void, is_found: *mut c_void) -> c_int {
-        // SAFETY: the unwinder passes a frame and the flag below. A name is a string of the loader's.
-        unsafe {
-            let mut symbol: libc::Dl_info = std::mem::zeroed();
-            libc::dladdr(_Unwind_GetIP(frame).wrapping_sub(1) as *const c_void, &mut symbol);
-            let name = (!symbol.dli_sname.is_null()).then(|| CStr::from_ptr(symbol.dli_sname));
-            let name = name.unwrap_or_default().to_bytes();
-            *is_found.cast::<bool>() =
-                ERROR_FUNCTIONS.iter().any(|it| name.starts_with(it.as_bytes()));
-            // Any reason but zero ends the walk.
-            (*is_found.cast::<bool>()).into()
-        }
+        // SAFETY: the unwinder passes a frame and the flag below.
+        let (site, is_found) = unsafe { (_Unwind_GetIP(frame), &mut *is_found.cast::<bool>()) };
+        let name = Place::of(site.wrapping_sub(1)).and_then(|it| it.symbol).unwrap_or_default();
+        *is_found = ERROR_FUNCTIONS.iter().any(|it| name.to_bytes().starts_with(it.as_bytes()));
+        // Any reason but zero ends the walk.
+        (*is_found).into()
     }
     let mut is_found = false;
-    // SAFETY: the name is a C string, and the flag outlives the walk.
-    unsafe {
-        if !libc::dlsym(libc::RTLD_DEFAULT, c"_gfortran_error_stop_string".as_ptr()).is_null() {
-            _Unwind_Backtrace(visit, (&raw mut is_found).cast());
-        }
+    if Library::PROGRAM.address(c"_gfortran_error_stop_string").is_some() {
+        // SAFETY: the flag outlives the walk.
+        unsafe { _Unwind_Backtrace(visit, (&raw mut is_found).cast()) };
     }
     is_found
 }

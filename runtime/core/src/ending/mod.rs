@@ -19,7 +19,7 @@ pub use self::actions::{is_watched, sigaction};
 pub(crate) use self::fortran::is_fortran_error;
 use self::watchdog::{Fate, Watchdog};
 use crate::containment::{CancellationOff, Inside, SignalsBlocked, is_inside};
-use crate::{job, session, thread};
+use crate::{job, session, thread, thread_id};
 
 /// Slurm waits 30 s between `SIGTERM` and `SIGKILL`.
 const PATIENCE: Duration = Duration::from_secs(25);
@@ -61,11 +61,6 @@ pub(crate) fn yield_to_fatal_signal() {
         }
         handler::meet_deferred();
     }
-}
-
-fn thread_id() -> c_int {
-    // SAFETY: no preconditions.
-    unsafe { libc::syscall(libc::SYS_gettid) as c_int }
 }
 
 /// While it lives, any other thread that meets an end waits, and the watchdog runs.

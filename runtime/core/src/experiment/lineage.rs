@@ -8,14 +8,17 @@ const VARIABLE: &str = "SCOREP_EXPERIMENT_DIRECTORY";
 
 /// Gives `named`, or a name beside it if that directory is a running ancestor's.
 pub fn spare_ancestors(named: PathBuf) -> PathBuf {
-    let mut ancestors =
-        std::iter::successors(Some(std::os::unix::process::parent_id()), |&id| parent_of(id));
-    if !named.exists() || !ancestors.any(|id| has_our_name(id) && is_measured(id)) {
+    if !named.exists() || !ancestors().any(|id| has_our_name(id) && is_measured(id)) {
         return named;
     }
     let mut own = named.components().as_path().as_os_str().to_owned();
     own.push(format!("-child-{}", std::process::id()));
     own.into()
+}
+
+/// The ids of this process's parent, its parent, and so on.
+pub fn ancestors() -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(std::os::unix::process::parent_id()), |&id| parent_of(id))
 }
 
 fn read(process: u32, file: &str) -> Vec<u8> {

@@ -13,6 +13,7 @@ use scorep_config::Settings;
 use scorep_merge::Unfinished;
 
 pub use self::conclusion::{announce_partial, conclude, warn_once_a_job};
+pub use self::lineage::ancestors;
 use crate::containment::WriteSignalsOff;
 use crate::{messages, snapshot};
 

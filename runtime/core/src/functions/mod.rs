@@ -12,7 +12,7 @@ mod table;
 mod throttle;
 
 pub(crate) use function::{Function, Probe, State};
-pub use object::{Instrumentation, library_path};
+pub use object::Instrumentation;
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
 pub(crate) use sampled::Resolver;

@@ -1,7 +1,6 @@
 //! The executable and shared libraries that are loaded.
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
-use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -104,16 +103,6 @@ fn find_loaded<T>(mut pick: impl FnMut(Loaded) -> Option<T>) -> Option<T> {
     // SAFETY: the visitor outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut visitor).cast()) };
     found
-}
-
-/// The path by which the loader knows the library that holds `address`, which must be one of ours.
-pub fn library_path(address: usize) -> Option<&'static CStr> {
-    let mut library = MaybeUninit::<libc::Dl_info>::zeroed();
-    // SAFETY: success fills the name with a string of the loader's, and ours are never unloaded.
-    unsafe {
-        (libc::dladdr(address as *const c_void, library.as_mut_ptr()) != 0)
-            .then(|| CStr::from_ptr(library.assume_init().dli_fname))
-    }
 }
 
 pub struct Object {

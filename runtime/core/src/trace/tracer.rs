@@ -114,8 +114,7 @@ impl Tracer {
 
     /// The calling thread takes the location.
     pub fn attach(&mut self) {
-        // SAFETY: no preconditions.
-        let id = unsafe { libc::syscall(libc::SYS_gettid) };
+        let id = crate::thread_id();
         self.thread_id = Some(attribute("ThreadId", "The system's id of the thread", id as u64));
     }
 

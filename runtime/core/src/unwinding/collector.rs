@@ -2,17 +2,15 @@
 //!
 //! It lives only while a sampled thread does, or a process whose threads have all ended would not.
 
-use std::ffi::c_void;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use super::objects;
-use crate::containment::SignalsBlocked;
-use crate::log::{self, layout::DISABLED};
-use crate::{checkpoints, contain, lock, remark, session};
+use crate::helper::{self, Helper};
+use crate::{lock, remark, session};
 
 const INTERVAL: Duration = Duration::from_millis(25);
 
@@ -51,12 +49,10 @@ pub(crate) fn thread_begins() {
     }
     let mut collector = lock(&COLLECTOR);
     if SAMPLED_THREADS.fetch_add(1, Relaxed) == 0 {
-        // The thread inherits the mask, and so takes none of the program's signals.
-        let (_signals, mut thread) = (SignalsBlocked::new(), 0);
-        // SAFETY: the pointer is to a local, and the library is never unloaded.
-        match unsafe { libc::pthread_create(&mut thread, null(), run, null_mut()) } {
-            0 => *collector = Some(thread),
-            _ => remark("samples may be lost, as the system refused a thread for them", None),
+        static HELPER: Helper = Helper { name: c"scorep-samples", work: collect };
+        *collector = HELPER.spawn();
+        if collector.is_none() {
+            remark("samples may be lost, as the system refused a thread for them", None);
         }
     }
 }
@@ -74,22 +70,16 @@ pub(crate) fn thread_ends() {
     }
 }
 
-extern "C" fn run(_: *mut c_void) -> *mut c_void {
-    log::set_current(DISABLED);
-    // SAFETY: the name is a C string of under 16 bytes.
-    unsafe { libc::prctl(libc::PR_SET_NAME, c"scorep-samples".as_ptr()) };
-    checkpoints::leave_descriptors();
-    contain(|| {
-        std::thread::sleep(INTERVAL);
-        while SAMPLED_THREADS.load(Relaxed) != 0 && session::is_running() {
-            IS_IN_LOADER.store(true, SeqCst);
-            if FORKS.load(SeqCst) == 0 {
-                objects::refresh();
-            }
-            IS_IN_LOADER.store(false, SeqCst);
-            objects::collect(None);
-            std::thread::sleep(INTERVAL);
+fn collect() {
+    helper::leave_descriptors();
+    std::thread::sleep(INTERVAL);
+    while SAMPLED_THREADS.load(Relaxed) != 0 && session::is_running() {
+        IS_IN_LOADER.store(true, SeqCst);
+        if FORKS.load(SeqCst) == 0 {
+            objects::refresh();
         }
-    });
-    null_mut()
+        IS_IN_LOADER.store(false, SeqCst);
+        objects::collect(None);
+        std::thread::sleep(INTERVAL);
+    }
 }

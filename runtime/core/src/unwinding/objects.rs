@@ -1,7 +1,8 @@
 //! Keeps up with the libraries that come and go, since an address means something only meanwhile.
 
-use std::ffi::{c_int, c_void};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use scorep_loader::Counts;
 
 use crate::containment::{CancellationOff, SignalsBlocked, is_inside};
 use crate::log::Muted;
@@ -19,23 +20,12 @@ pub fn generation() -> u64 {
 
 /// Takes the loader's lock, so it is not for a batch.
 pub(super) fn refresh() {
-    unsafe extern "C" fn read(
-        info: *mut libc::dl_phdr_info,
-        _: usize,
-        counts: *mut c_void,
-    ) -> c_int {
-        // SAFETY: the loader passes a valid description, and the counts are those below.
-        unsafe { counts.cast::<[u64; 2]>().write([(*info).dlpi_adds, (*info).dlpi_subs]) };
-        1
-    }
     contain(|| {
-        let mut counts = [0_u64; 2];
-        // SAFETY: the counts outlive the call.
-        unsafe { libc::dl_iterate_phdr(Some(read), (&raw mut counts).cast()) };
-        if counts != [LOADS.load(Relaxed), generation()] {
+        let Counts { loads, unloads } = Counts::current();
+        if (loads, unloads) != (LOADS.load(Relaxed), generation()) {
             functions::update_objects();
-            LOADS.store(counts[0], Relaxed);
-            UNLOADS.store(counts[1], Relaxed);
+            LOADS.store(loads, Relaxed);
+            UNLOADS.store(unloads, Relaxed);
         }
     });
 }

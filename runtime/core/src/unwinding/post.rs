@@ -55,10 +55,7 @@ impl Post {
 }
 
 fn cpu_nanoseconds() -> u64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a local.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+    clock::nanoseconds(libc::CLOCK_THREAD_CPUTIME_ID)
 }
 
 impl Log {

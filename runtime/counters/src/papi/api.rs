@@ -3,9 +3,10 @@
 use std::ffi::{c_char, c_int, c_ulong};
 use std::path::Path;
 
+use scorep_loader::Library;
 use scorep_model::{Counter, Mode, Number, Origin, Span};
 
-use crate::library::{Library, c_string, text};
+use crate::strings::{c_string, text};
 
 const NAMES: [&str; 8] = [
     "libpapi.so",
@@ -33,7 +34,7 @@ macro_rules! functions {
             fn find(library: Library) -> Result<Self, String> {
                 // SAFETY: the types are those of the header.
                 unsafe {
-                    Ok(Self { $($name: library.function(concat!("PAPI_", stringify!($name)))?,)* })
+                    Ok(Self { $($name: library.function(&c_string(concat!("PAPI_", stringify!($name))))?,)* })
                 }
             }
         }
@@ -81,14 +82,13 @@ pub struct Event {
 
 impl Api {
     pub fn load(path: Option<&Path>) -> Result<Self, String> {
-        // SAFETY: the function is not called.
-        if unsafe { Library::PROGRAM.function::<fn()>("PAPI_start") }.is_ok() {
+        if Library::PROGRAM.address(c"PAPI_start").is_some() {
             // A thread can run one event set per component, and that must be the program's.
             return Err("the program is linked with PAPI, and its own calls would fail".into());
         }
         let library = match path {
-            Some(path) => Library::open(path)?,
-            None => NAMES.iter().find_map(|name| Library::open(name).ok()).ok_or(
+            Some(path) => Library::open(path, libc::RTLD_NOW)?,
+            None => NAMES.iter().find_map(|name| Library::open(name, libc::RTLD_NOW).ok()).ok_or(
                 "libpapi.so is neither on the loader's path nor named by SCOREP_PAPI_LIBRARY",
             )?,
         };

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char};
 
 use scorep_model::{Counter, Mode, Number, Origin, Span};
 
-use crate::library::{c_string, text};
+use crate::strings::{c_string, text};
 
 pub const VERSION: u32 = 1;
 

@@ -10,12 +10,13 @@ use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 use scorep_config::Settings;
+use scorep_loader::Library;
 use scorep_model::{Counter, Scope, Timing};
 
 use self::abi::{Info, Properties};
 pub use self::series::Series;
 use self::series::Subscription;
-use crate::library::Library;
+use crate::strings::c_string;
 use crate::{Services, launcher};
 
 pub struct Plugin {
@@ -42,9 +43,9 @@ impl Plugin {
     }
 
     fn start(name: &str, settings: &Settings, services: Services) -> Result<Self, String> {
-        let library = Library::open(format!("lib{name}.so"))
+        let library = Library::open(format!("lib{name}.so"), libc::RTLD_NOW)
             .map_err(|cause| format!("{cause}\n  help: add its directory to LD_LIBRARY_PATH"))?;
-        let entry = format!("SCOREP_MetricPlugin_{name}_get_info");
+        let entry = c_string(&format!("SCOREP_MetricPlugin_{name}_get_info"));
         // SAFETY: that is the type which the header gives the entry point.
         let info = unsafe { library.function::<unsafe extern "C" fn() -> Info>(&entry)?() };
         let (scope, is_responsible) = match info.run_per {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use scorep_core::log::{Kind, Slot, layout};
 use scorep_core::{clock, record_probe_slowly};
+use scorep_loader::Library;
 
 use crate::portable;
 
@@ -48,16 +49,8 @@ impl Hooks {
 
 /// The kernel builds its own code without vector instructions; libc and its interposers may not.
 fn kernel_clock_gettime() -> usize {
-    // SAFETY: the names are C strings, and nothing new is loaded.
-    let function = unsafe {
-        let vdso = libc::dlopen(c"linux-vdso.so.1".as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD);
-        if vdso.is_null() { vdso } else { libc::dlsym(vdso, c"__vdso_clock_gettime".as_ptr()) }
-    };
-    if function.is_null() {
-        clock_gettime_by_system_call as *const () as usize
-    } else {
-        function as usize
-    }
+    Library::address_in(c"linux-vdso.so.1", c"__vdso_clock_gettime")
+        .unwrap_or(clock_gettime_by_system_call as *const () as usize)
 }
 
 #[unsafe(naked)]

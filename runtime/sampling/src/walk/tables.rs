@@ -1,8 +1,10 @@
 //! Finds the unwind table for an address, without the loader's lock.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+use scorep_loader::Library;
 
 /// A loaded executable or library.
 #[derive(Clone)]
@@ -35,13 +37,8 @@ enum Finder {
 static FINDER: OnceLock<Finder> = OnceLock::new();
 
 pub fn initialise() {
-    // SAFETY: the name is a C string, and the symbol has that type. The program must not find a
-    // failed look-up.
-    let find = unsafe {
-        let found = libc::dlsym(libc::RTLD_DEFAULT, c"_dl_find_object".as_ptr());
-        libc::dlerror();
-        std::mem::transmute::<*mut c_void, Option<FindObject>>(found)
-    };
+    // SAFETY: the symbol has that type.
+    let find = unsafe { Library::PROGRAM.function(c"_dl_find_object") }.ok();
     FINDER.get_or_init(|| find.map_or_else(|| Finder::Listed(loaded_objects()), Finder::Glibc));
 }
 
@@ -64,28 +61,10 @@ impl Finder {
 }
 
 fn loaded_objects() -> Vec<Object> {
-    unsafe extern "C" fn collect(
-        info: *mut libc::dl_phdr_info,
-        _: usize,
-        all: *mut c_void,
-    ) -> c_int {
-        // SAFETY: the loader passes a valid description, and the vector is the one below.
-        let (bias, headers, all) = unsafe {
-            let headers = std::slice::from_raw_parts((*info).dlpi_phdr, (*info).dlpi_phnum.into());
-            ((*info).dlpi_addr, headers, &mut *all.cast::<Vec<Object>>())
-        };
-        let of_kind = |kind| headers.iter().filter(move |header| header.p_type == kind);
-        let place = |offset: Option<u64>| offset.map_or(0, |it| it.wrapping_add(bias) as usize);
-        let start = place(of_kind(libc::PT_LOAD).map(|it| it.p_vaddr).min());
-        let end = place(of_kind(libc::PT_LOAD).map(|it| it.p_vaddr + it.p_memsz).max());
-        let index = place(of_kind(libc::PT_GNU_EH_FRAME).map(|it| it.p_vaddr).next());
-        all.push(Object { addresses: start..end, index });
-        0
-    }
-    let mut all = Vec::new();
-    // SAFETY: the vector outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(collect), (&raw mut all).cast()) };
-    all
+    scorep_loader::Object::list(|object| Object {
+        addresses: object.addresses(),
+        index: object.segments(libc::PT_GNU_EH_FRAME).next().map_or(0, |table| table.start),
+    })
 }
 
 #[cfg(test)]
