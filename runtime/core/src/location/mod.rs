@@ -15,12 +15,12 @@ mod recorder;
 mod shortcuts;
 pub mod signal_stack;
 mod site_cache;
+mod thread_end;
 
 use std::collections::VecDeque;
-use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard};
 
 use scorep_model::ThreadKind;
 
@@ -62,9 +62,6 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     has_reused: false,
 });
 
-/// Its destructor tells us that a thread ends.
-static THREAD_END_KEY: OnceLock<libc::pthread_key_t> = OnceLock::new();
-
 impl Registry {
     fn create(&mut self, kind: ThreadKind) -> &'static Location {
         let index = self.all.len() as u32;
@@ -103,11 +100,7 @@ pub fn next_thread_number() -> u64 {
 
 /// Makes the main thread's location, which exists even if that thread never has an event.
 pub fn initialise() {
-    let mut key = 0;
-    // SAFETY: the pointer is to a local, and the library is never unloaded.
-    if unsafe { libc::pthread_key_create(&mut key, Some(on_thread_end)) } == 0 {
-        THREAD_END_KEY.get_or_init(|| key);
-    }
+    thread_end::initialise();
     let mut registry = lock(&REGISTRY);
     let main = registry.create(ThreadKind::Main);
     registry.vacate(ThreadKind::Main, main);
@@ -128,8 +121,7 @@ pub fn any_is_reused() -> bool {
 
 /// Gives the calling thread a location and a log. Without a `kind` it is the next plain thread.
 pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
-    // SAFETY: neither call has preconditions.
-    let is_main = unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) };
+    let is_main = crate::thread_id() as u32 == std::process::id();
     let kind = is_main.then_some(ThreadKind::Main).or(kind);
     let kind = kind.unwrap_or_else(|| ThreadKind::Pthread(next_thread_number() as u32));
     let location = lock(&REGISTRY).occupy(kind);
@@ -140,24 +132,11 @@ pub fn adopt(kind: Option<ThreadKind>) -> Option<NonNull<Log>> {
     if let Some(post) = unwinding::Post::new() {
         location.lock().attach_post(post);
     }
-    await_thread_end(1);
+    thread_end::await_it();
     Some(log)
 }
 
-fn await_thread_end(round: usize) {
-    if let Some(&key) = THREAD_END_KEY.get() {
-        // SAFETY: the key exists, and its value is only ever used as a number.
-        unsafe { libc::pthread_setspecific(key, round as *const c_void) };
-    }
-}
-
-extern "C" fn on_thread_end(round: *mut c_void) {
-    /// POSIX promises four rounds of destructors, and sanitizers take the last for themselves.
-    const LAST_ROUND: usize = 3;
-    if (round as usize) < LAST_ROUND {
-        // The program's own destructors may come after ours, and be instrumented.
-        return await_thread_end(round as usize + 1);
-    }
+fn end_thread() {
     let _signals = SignalsBlocked::new();
     let _cancellation = CancellationOff::new();
     let log = log::current();
