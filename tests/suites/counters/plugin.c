@@ -12,7 +12,14 @@ static int32_t initialize(void) { return 0; }
 static void finalize(void) { fputs("finalized\n", stderr); }
 static void set_clock(uint64_t (*clock)(void)) { now = clock; }
 static int32_t add_counter(char *name) { return strcmp(name, "refused") ? 7 : -1; }
-static uint64_t current(int32_t id) { return id * ++questions; }
+
+/* It reads a file and allocates, as real meters do. */
+static uint64_t current(int32_t id) {
+    FILE *sensor = fopen("/dev/zero", "r");
+    questions += fgetc(sensor) == 0;
+    fclose(sensor);
+    return id * questions;
+}
 
 static void synchronize(bool is_responsible, SCOREP_MetricSynchronizationMode mode) {
     fprintf(stderr, "synchronize %d %d\n", is_responsible, mode);

@@ -36,6 +36,20 @@ fn a_strict_one_is_read_at_every_event_even_if_it_is_instrumented() {
 }
 
 #[test]
+fn its_own_files_and_memory_are_not_recorded_and_cost_no_reading() {
+    let project = scenes("gcc");
+    let settings = "SCOREP_METRIC_METER=energy SCOREP_IO_POSIX=yes SCOREP_MEMORY_RECORDING=yes";
+    for compiler in ["gcc", "scorep gcc"] {
+        build_plugin(&project, compiler, "STRICTLY_SYNC", "PER_THREAD");
+        let profile =
+            Run::of(&project, &format!("{SETTINGS} {settings} ./scenes threads")).profile();
+        assert_eq!(["outer", "worker"].map(|it| profile.total("energy", it)), [49.0, 21.0]);
+        assert_eq!(profile.total("energy", "printf"), 7.0 * profile.total("visits", "printf"));
+        assert_eq!(["fgetc", "calloc"].map(|it| profile.total("visits", it)), [0.0; 2]);
+    }
+}
+
+#[test]
 fn an_occasional_level_shows_its_peak() {
     let project = scenes("gcc");
     build_plugin(&project, "gcc", "SYNC", "PER_PROCESS");
