@@ -34,6 +34,7 @@ struct Target {
     kind: Vec<String>,
     src_path: PathBuf,
     test: bool,
+    doctest: bool,
 }
 
 static PACKAGES: LazyLock<Vec<Package>> = LazyLock::new(|| {
@@ -176,12 +177,39 @@ fn each_dependency_is_used() {
     assert_none("nothing uses these", unused);
 }
 
+/// The suites build the commands by themselves, and would compile all above such a crate again.
+#[test]
+fn tests_give_no_dependency_of_the_commands_another_feature() {
+    let with_features = |scope: &[&str]| -> BTreeSet<String> {
+        let mut cargo = checkout::cargo();
+        cargo.args(["tree", "--prefix=none", "--format={p} {f}"]).args(scope);
+        process::read(&mut cargo)
+            .unwrap()
+            .lines()
+            .map(|line| line.trim_end_matches(" (*)").into())
+            .collect()
+    };
+    let alone = with_features(&["--package=scorep", "--edges=normal,build"]);
+    let in_tests = with_features(&["--workspace", "--all-features"]);
+    assert_none(
+        "Cargo.toml must give these the same features for both",
+        alone.difference(&in_tests),
+    );
+}
+
 #[test]
 fn no_test_is_left_out() {
-    let untested = PACKAGES.iter().filter_map(Package::library).filter(|target| !target.test);
-    let files = untested.flat_map(|target| sources_in(relative(target.src_path.parent().unwrap())));
-    let with_tests = files.filter(|(_, text)| text.contains("#[test]")).map(|(file, _)| file);
-    assert_none("Cargo.toml says `test = false` for the tests in", with_tests);
+    let holding = |is_off: fn(&Target) -> bool, marks: &'static [&str]| {
+        let libraries = PACKAGES.iter().filter_map(Package::library).filter(move |it| is_off(it));
+        let files = libraries.flat_map(|it| sources_in(relative(it.src_path.parent().unwrap())));
+        files.filter(|(_, text)| marks.iter().any(|mark| text.contains(mark))).map(|(file, _)| file)
+    };
+    assert_none(
+        "Cargo.toml says `test = false` for the tests in",
+        holding(|it| !it.test, &["#[test]"]),
+    );
+    let examples = holding(|it| !it.doctest, &["/// ```", "//! ```"]);
+    assert_none("Cargo.toml says `doctest = false` for the examples in", examples);
 
     let targets = PACKAGES.iter().flat_map(|package| &package.targets);
     let roots: BTreeSet<_> = targets.map(|target| &target.src_path).collect();
