@@ -37,6 +37,16 @@ impl Error {
     pub fn problem(&self) -> &Problem {
         &self.0.1
     }
+
+    /// Whether the file is not there.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.problem(), Problem::Io(cause) if cause.kind() == io::ErrorKind::NotFound)
+    }
+
+    /// Whether it is what a crash or a full disk leaves, as opposed to damage.
+    pub fn is_loss(&self) -> bool {
+        self.is_absent() || matches!(self.problem(), Problem::Cut { .. })
+    }
 }
 
 impl Problem {

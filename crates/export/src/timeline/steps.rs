@@ -1,11 +1,9 @@
 //! One lane's events, reduced to regions that nest and all end.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
 
 use otf2::{
-    CallingContextRef, Definitions, Event, EventReader, MetricMemberRef, MetricValue, Problem,
-    RegionRef,
+    CallingContextRef, Definitions, Event, EventReader, MetricMemberRef, MetricValue, RegionRef,
 };
 
 use super::Trace;
@@ -38,7 +36,7 @@ impl<'a> Steps<'a> {
         let lane = &trace.lanes[lane];
         let events = match trace.archive.events(lane.id) {
             Ok(events) => Some(events),
-            Err(error) if is_loss(&error) => None,
+            Err(error) if error.is_loss() => None,
             Err(error) => return Err(error.into()),
         };
         let is_cut = events.is_none() && lane.events > 0;
@@ -59,20 +57,12 @@ impl<'a> Steps<'a> {
                     continue;
                 }
                 Ok(None) => {}
-                Err(error) if is_loss(&error) => self.is_cut = true,
+                Err(error) if error.is_loss() => self.is_cut = true,
                 Err(error) => return Err(error.into()),
             }
             self.events = None;
             self.stack.close_to(0);
         }
-    }
-}
-
-/// What a crash or a full disk leaves, as opposed to damage.
-fn is_loss(error: &otf2::Error) -> bool {
-    match error.problem() {
-        Problem::Io(cause) => cause.kind() == ErrorKind::NotFound,
-        problem => matches!(problem, Problem::Cut { .. }),
     }
 }
 
@@ -136,11 +126,7 @@ impl Stack {
         context: CallingContextRef,
         new_frames: usize,
     ) {
-        let upwards =
-            std::iter::successors(definitions.get(context), |it| definitions.get(it.parent));
-        // Parents that form a ring would never end.
-        let upwards = upwards.take(definitions.calling_contexts.len());
-        let mut path: Vec<_> = upwards.map(|it| it.region).collect();
+        let mut path: Vec<_> = definitions.unwind(context).collect();
         path.reverse();
         let shared =
             self.open.iter().zip(&path).take_while(|(open, wanted)| open == wanted).count();

@@ -137,6 +137,13 @@ impl Definitions {
         self.clock_properties.last()
     }
 
+    /// The regions on the stack of a calling context, the innermost first.
+    pub fn unwind(&self, context: CallingContextRef) -> impl Iterator<Item = RegionRef> {
+        let upwards = std::iter::successors(self.get(context), |it| self.get(it.parent));
+        // Parents that form a ring would never end.
+        upwards.take(self.calling_contexts.len()).map(|it| it.region)
+    }
+
     /// The class that lists a metric's members, whether `id` names it or an instance of it.
     pub fn metric_class(&self, id: MetricRef) -> Option<&d::MetricClass> {
         self.get(id).or_else(|| self.get(self.metric_instance(id)?.class))

@@ -92,11 +92,10 @@ impl Archive {
         let path = self.paths.local_definitions(location);
         match self.each_record(&path, |number, content| local.add(number, content)) {
             Ok(_) => Ok(local),
-            Err(error) if self.anchor.creator.starts_with("Score-P") => Err(error),
-            Err(error) => match error.problem() {
-                Problem::Io(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(local),
-                _ => Err(error),
-            },
+            Err(error) if error.is_absent() && !self.anchor.creator.starts_with("Score-P") => {
+                Ok(local)
+            }
+            Err(error) => Err(error),
         }
     }
 
