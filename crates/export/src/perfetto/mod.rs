@@ -5,7 +5,8 @@ mod proto;
 use std::io::{self, Write};
 
 use otf2::{Base, MetricMemberRef, MetricValue, RegionRef};
-use proto::{Encoder, annotation, event, interned, packet, track};
+use prost::Message as _;
+use proto::{Annotation, Data, Entry, Event, Interned, Kind, Packet, Track};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::timeline::{Message, Sorted, Sorter, Step, Steps};
@@ -16,7 +17,7 @@ pub fn write(trace: &Trace, out: &mut dyn Write) -> Result<Gaps, Error> {
     let mut writer = Writer {
         trace,
         out,
-        encoder: Encoder::default(),
+        bytes: Vec::new(),
         regions: FxHashSet::default(),
         categories: FxHashSet::default(),
         counters: FxHashMap::default(),
@@ -34,7 +35,7 @@ pub fn write(trace: &Trace, out: &mut dyn Write) -> Result<Gaps, Error> {
             match step {
                 Step::Enter(region) => writer.enter(lane, time, region)?,
                 Step::Leave => {
-                    writer.event(writer.lane_track(lane), time, event::SLICE_END, |_| {})?
+                    writer.event(time, event(Kind::SliceEnd, writer.lane_track(lane)))?
                 }
                 Step::Reading(member, value) => writer.reading(lane, time, member, value)?,
                 Step::Transfer | Step::Bound => {}
@@ -60,11 +61,16 @@ fn message_ends(trace: &Trace) -> Result<(Sorted, Gaps), Error> {
     Ok((ends.finish()?, gaps))
 }
 
+fn event(kind: Kind, track_uuid: u64) -> Event {
+    Event { kind: kind.into(), track_uuid, ..Event::default() }
+}
+
 /// Tracks are numbered from 1: the processes, then the lanes, then the counters.
 struct Writer<'a> {
     trace: &'a Trace,
     out: &'a mut dyn Write,
-    encoder: Encoder,
+    /// The latest packet.
+    bytes: Vec<u8>,
     /// Those whose names have been written.
     regions: FxHashSet<RegionRef>,
     categories: FxHashSet<u64>,
@@ -76,63 +82,34 @@ impl Writer<'_> {
         (self.trace.processes.len() + lane + 1) as u64
     }
 
-    fn packet(&mut self, flags: u64, fill: impl FnOnce(&mut Encoder)) -> io::Result<()> {
-        self.encoder.bytes.clear();
-        self.encoder.message(proto::TRACE_PACKET, |it| {
-            it.number(packet::SEQUENCE_ID, 1);
-            it.number(packet::SEQUENCE_FLAGS, flags);
-            fill(it);
-        });
-        self.out.write_all(&self.encoder.bytes)
+    fn packet(&mut self, timestamp: Option<u64>, data: Data) -> io::Result<()> {
+        let is_first = self.bytes.is_empty();
+        let sequence_flags = if is_first { proto::STATE_CLEARED } else { proto::NEEDS_STATE };
+        let packet = Packet { timestamp, sequence_id: 1, sequence_flags, data: Some(data) };
+        self.bytes.clear();
+        proto::Trace { packet }.encode(&mut self.bytes)?;
+        self.out.write_all(&self.bytes)
     }
 
-    fn track(&mut self, uuid: u64, fill: impl FnOnce(&mut Encoder)) -> io::Result<()> {
-        self.packet(if uuid == 1 { packet::STATE_CLEARED } else { packet::NEEDS_STATE }, |it| {
-            it.message(packet::TRACK_DESCRIPTOR, |it| {
-                it.number(track::UUID, uuid);
-                fill(it);
-            });
-        })
+    fn track(&mut self, track: Track) -> io::Result<()> {
+        self.packet(None, Data::Track(track))
     }
 
-    fn event(
-        &mut self,
-        track: u64,
-        time: u64,
-        kind: u64,
-        fill: impl FnOnce(&mut Encoder),
-    ) -> io::Result<()> {
-        let time = self.trace.nanoseconds(time);
-        self.packet(packet::NEEDS_STATE, |it| {
-            it.number(packet::TIMESTAMP, time);
-            it.message(packet::TRACK_EVENT, |it| {
-                it.number(event::TYPE, kind);
-                it.number(event::TRACK_UUID, track);
-                fill(it);
-            });
-        })
+    fn event(&mut self, time: u64, event: Event) -> io::Result<()> {
+        self.packet(Some(self.trace.nanoseconds(time)), Data::Event(event))
     }
 
     /// A trace has no process ids, so the tracks' numbers stand in. Perfetto reserves 0.
     fn describe_tracks(&mut self) -> io::Result<()> {
-        for (pid, process) in (1..).zip(&self.trace.processes) {
-            self.track(pid, |it| {
-                it.message(track::PROCESS, |it| {
-                    it.number(track::PID, pid);
-                    it.text(track::PROCESS_NAME, &process.name);
-                    it.text(track::PROCESS_LABELS, &process.host);
-                });
-            })?;
+        for (pid, it) in (1..).zip(&self.trace.processes) {
+            let process = proto::Process { pid, name: it.name.clone(), label: it.host.clone() };
+            self.track(Track { uuid: pid, process: Some(process), ..Track::default() })?;
         }
         for (index, lane) in self.trace.lanes.iter().enumerate() {
             let (pid, uuid) = (lane.process as u64 + 1, self.lane_track(index));
-            self.track(uuid, |it| {
-                it.message(track::THREAD, |it| {
-                    it.number(track::PID, pid);
-                    it.number(track::TID, if lane.index == 0 { pid } else { uuid });
-                    it.text(track::THREAD_NAME, &lane.name);
-                });
-            })?;
+            let tid = if lane.index == 0 { pid } else { uuid };
+            let thread = proto::Thread { pid, tid, name: lane.name.clone() };
+            self.track(Track { uuid, thread: Some(thread), ..Track::default() })?;
         }
         Ok(())
     }
@@ -144,65 +121,45 @@ impl Writer<'_> {
         let source = defined.filter(|it| it.begin_line > 0);
         let (name, category) = (u64::from(region.0) + 1, u64::from(paradigm.0) + 1);
         if self.regions.insert(region) {
-            let is_new_category = self.categories.insert(category);
-            self.intern(interned::NAMES, name, trace.region_name(region), None)?;
-            if is_new_category {
-                self.intern(
-                    interned::CATEGORIES,
-                    category,
-                    &paradigm.to_string().to_lowercase(),
-                    None,
-                )?;
-            }
-            if let Some(source) = source {
-                let file = trace.definitions.text(source.file);
-                self.intern(interned::SOURCE_LOCATIONS, name, file, Some(source.begin_line))?;
-            }
+            let entry = |iid, text: &str, line| Entry { iid, text: text.into(), line };
+            let interned = Interned {
+                category: (self.categories.insert(category))
+                    .then(|| entry(category, &paradigm.to_string().to_lowercase(), None)),
+                name: Some(entry(name, trace.region_name(region), None)),
+                source_location: source
+                    .map(|it| entry(name, trace.definitions.text(it.file), Some(it.begin_line))),
+            };
+            self.packet(None, Data::Interned(interned))?;
         }
-        self.event(self.lane_track(lane), time, event::SLICE_BEGIN, |it| {
-            it.number(event::NAME_IID, name);
-            it.number(event::CATEGORY_IIDS, category);
-            if source.is_some() {
-                it.number(event::SOURCE_LOCATION_IID, name);
-            }
-        })
-    }
-
-    fn intern(&mut self, table: u32, iid: u64, text: &str, line: Option<u32>) -> io::Result<()> {
-        self.packet(packet::NEEDS_STATE, |it| {
-            it.message(packet::INTERNED_DATA, |it| {
-                it.message(table, |it| {
-                    it.number(interned::IID, iid);
-                    it.text(interned::TEXT, text);
-                    line.into_iter().for_each(|line| it.number(interned::LINE, line.into()));
-                });
-            });
-        })
+        let begin = Event {
+            name_iid: Some(name),
+            category_iid: Some(category),
+            source_location_iid: source.map(|_| name),
+            ..event(Kind::SliceBegin, self.lane_track(lane))
+        };
+        self.event(time, begin)
     }
 
     /// Writes the lane's message ends that lie before `limit`, as instants that a flow joins.
     fn transfers(&mut self, ends: &mut Sorted, lane: usize, limit: u64) -> Result<(), Error> {
         let is_due = |end: &[u64; 6]| (end[0], end[1]) < (lane as u64, limit);
         while let Some([_, time, flow, partner, tag, bytes]) = ends.next_if(is_due)? {
-            let (name, direction, field) = match flow % 2 {
-                0 => ("send", "to", event::FLOW_IDS),
-                _ => ("receive", "from", event::TERMINATING_FLOW_IDS),
-            };
+            let is_send = flow % 2 == 0;
+            let (name, direction) = if is_send { ("send", "to") } else { ("receive", "from") };
             let partner = &self.trace.processes[self.trace.lanes[partner as usize].process].name;
-            self.event(self.lane_track(lane), time, event::INSTANT, |it| {
-                it.text(event::NAME, name);
-                it.fixed(field, flow / 2);
-                it.message(event::ANNOTATIONS, |it| {
-                    it.text(annotation::NAME, direction);
-                    it.text(annotation::STRING_VALUE, partner);
-                });
-                for (name, value) in [("tag", tag), ("bytes", bytes)] {
-                    it.message(event::ANNOTATIONS, |it| {
-                        it.text(annotation::NAME, name);
-                        it.number(annotation::UINT_VALUE, value);
-                    });
-                }
-            })?;
+            let note = |name: &str, number, text| Annotation { name: name.into(), number, text };
+            let instant = Event {
+                name: Some(name.into()),
+                flow_id: is_send.then_some(flow / 2),
+                terminating_flow_id: (!is_send).then_some(flow / 2),
+                annotations: vec![
+                    note(direction, None, Some(partner.clone())),
+                    note("tag", Some(tag), None),
+                    note("bytes", Some(bytes), None),
+                ],
+                ..event(Kind::Instant, self.lane_track(lane))
+            };
+            self.event(time, instant)?;
         }
         Ok(())
     }
@@ -219,15 +176,12 @@ impl Writer<'_> {
         let fresh = self.lane_track(lanes.len() + self.counters.len());
         let uuid = *self.counters.entry((lane, id)).or_insert(fresh);
         if uuid == fresh {
-            self.track(uuid, |it| {
-                it.number(track::PARENT_UUID, lanes[lane].process as u64 + 1);
-                it.text(
-                    track::NAME,
-                    &format!("{} ({})", definitions.text(member.name), lanes[lane].name),
-                );
-                it.message(track::COUNTER, |it| {
-                    it.text(track::UNIT_NAME, definitions.text(member.unit))
-                });
+            self.track(Track {
+                uuid,
+                parent_uuid: Some(lanes[lane].process as u64 + 1),
+                name: Some(format!("{} ({})", definitions.text(member.name), lanes[lane].name)),
+                counter: Some(proto::Counter { unit_name: definitions.text(member.unit).into() }),
+                ..Track::default()
             })?;
         }
         let value = match value {
@@ -237,8 +191,6 @@ impl Writer<'_> {
         };
         let base: f64 = if member.base == Base::BINARY { 2.0 } else { 10.0 };
         let scaled = value * base.powf(member.exponent as f64);
-        self.event(uuid, time, event::COUNTER, |it| {
-            it.fixed(event::DOUBLE_COUNTER_VALUE, scaled.to_bits())
-        })
+        self.event(time, Event { counter_value: Some(scaled), ..event(Kind::Counter, uuid) })
     }
 }

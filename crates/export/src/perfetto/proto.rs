@@ -1,114 +1,141 @@
-//! Protobuf's wire format, and the numbers of the fields in Perfetto's `perfetto_trace.proto`.
+//! The part of Perfetto's `perfetto_trace.proto` that we write. A repeated field that we fill once
+//! at most is declared optional, which encodes alike and needs no allocation.
 
-pub const TRACE_PACKET: u32 = 1;
+use prost::{Enumeration, Message, Oneof};
 
-pub mod packet {
-    pub const TIMESTAMP: u32 = 8;
-    pub const SEQUENCE_ID: u32 = 10;
-    pub const TRACK_EVENT: u32 = 11;
-    pub const INTERNED_DATA: u32 = 12;
-    pub const SEQUENCE_FLAGS: u32 = 13;
-    pub const TRACK_DESCRIPTOR: u32 = 60;
-
-    pub const STATE_CLEARED: u64 = 1;
-    pub const NEEDS_STATE: u64 = 2;
+/// Traces that follow each other in a file are one trace.
+#[derive(Message)]
+pub struct Trace {
+    #[prost(message, required, tag = 1)]
+    pub packet: Packet,
 }
 
-pub mod track {
-    pub const UUID: u32 = 1;
-    pub const NAME: u32 = 2;
-    pub const PROCESS: u32 = 3;
-    pub const THREAD: u32 = 4;
-    pub const PARENT_UUID: u32 = 5;
-    pub const COUNTER: u32 = 8;
-
-    // Within the descriptors of a process, a thread or a counter.
-    pub const PID: u32 = 1;
-    pub const TID: u32 = 2;
-    pub const THREAD_NAME: u32 = 5;
-    pub const PROCESS_NAME: u32 = 6;
-    pub const PROCESS_LABELS: u32 = 8;
-    pub const UNIT_NAME: u32 = 6;
+#[derive(Message)]
+pub struct Packet {
+    #[prost(uint64, optional, tag = 8)]
+    pub timestamp: Option<u64>,
+    #[prost(uint32, required, tag = 10)]
+    pub sequence_id: u32,
+    #[prost(uint32, required, tag = 13)]
+    pub sequence_flags: u32,
+    #[prost(oneof = "Data", tags = "11, 12, 60")]
+    pub data: Option<Data>,
 }
 
-pub mod event {
-    pub const CATEGORY_IIDS: u32 = 3;
-    pub const ANNOTATIONS: u32 = 4;
-    pub const TYPE: u32 = 9;
-    pub const NAME_IID: u32 = 10;
-    pub const TRACK_UUID: u32 = 11;
-    pub const NAME: u32 = 23;
-    pub const SOURCE_LOCATION_IID: u32 = 34;
-    pub const DOUBLE_COUNTER_VALUE: u32 = 44;
-    pub const FLOW_IDS: u32 = 47;
-    pub const TERMINATING_FLOW_IDS: u32 = 48;
+pub const STATE_CLEARED: u32 = 1;
+pub const NEEDS_STATE: u32 = 2;
 
-    pub const SLICE_BEGIN: u64 = 1;
-    pub const SLICE_END: u64 = 2;
-    pub const INSTANT: u64 = 3;
-    pub const COUNTER: u64 = 4;
+#[derive(Oneof)]
+pub enum Data {
+    #[prost(message, tag = 11)]
+    Event(Event),
+    #[prost(message, tag = 12)]
+    Interned(Interned),
+    #[prost(message, tag = 60)]
+    Track(Track),
 }
 
-pub mod annotation {
-    pub const UINT_VALUE: u32 = 3;
-    pub const STRING_VALUE: u32 = 6;
-    pub const NAME: u32 = 10;
+#[derive(Message)]
+pub struct Track {
+    #[prost(uint64, required, tag = 1)]
+    pub uuid: u64,
+    #[prost(string, optional, tag = 2)]
+    pub name: Option<String>,
+    #[prost(message, optional, tag = 3)]
+    pub process: Option<Process>,
+    #[prost(message, optional, tag = 4)]
+    pub thread: Option<Thread>,
+    #[prost(uint64, optional, tag = 5)]
+    pub parent_uuid: Option<u64>,
+    #[prost(message, optional, tag = 8)]
+    pub counter: Option<Counter>,
 }
 
-pub mod interned {
-    pub const CATEGORIES: u32 = 1;
-    pub const NAMES: u32 = 2;
-    pub const SOURCE_LOCATIONS: u32 = 4;
-
-    // Within an entry. The text of a source location is its file.
-    pub const IID: u32 = 1;
-    pub const TEXT: u32 = 2;
-    pub const LINE: u32 = 4;
+#[derive(Message)]
+pub struct Process {
+    #[prost(uint64, required, tag = 1)]
+    pub pid: u64,
+    #[prost(string, required, tag = 6)]
+    pub name: String,
+    #[prost(string, required, tag = 8)]
+    pub label: String,
 }
 
-const VARINT: u32 = 0;
-const FIXED_64: u32 = 1;
-const DELIMITED: u32 = 2;
-
-#[derive(Default)]
-pub struct Encoder {
-    pub bytes: Vec<u8>,
+#[derive(Message)]
+pub struct Thread {
+    #[prost(uint64, required, tag = 1)]
+    pub pid: u64,
+    #[prost(uint64, required, tag = 2)]
+    pub tid: u64,
+    #[prost(string, required, tag = 5)]
+    pub name: String,
 }
 
-impl Encoder {
-    pub fn number(&mut self, field: u32, value: u64) {
-        self.key(field, VARINT);
-        self.varint(value);
-    }
+#[derive(Message)]
+pub struct Counter {
+    #[prost(string, required, tag = 6)]
+    pub unit_name: String,
+}
 
-    pub fn fixed(&mut self, field: u32, bits: u64) {
-        self.key(field, FIXED_64);
-        self.bytes.extend(bits.to_le_bytes());
-    }
+#[derive(Message)]
+pub struct Event {
+    #[prost(uint64, optional, tag = 3)]
+    pub category_iid: Option<u64>,
+    #[prost(message, repeated, tag = 4)]
+    pub annotations: Vec<Annotation>,
+    #[prost(enumeration = "Kind", required, tag = 9)]
+    pub kind: i32,
+    #[prost(uint64, optional, tag = 10)]
+    pub name_iid: Option<u64>,
+    #[prost(uint64, required, tag = 11)]
+    pub track_uuid: u64,
+    #[prost(string, optional, tag = 23)]
+    pub name: Option<String>,
+    #[prost(uint64, optional, tag = 34)]
+    pub source_location_iid: Option<u64>,
+    #[prost(double, optional, tag = 44)]
+    pub counter_value: Option<f64>,
+    #[prost(fixed64, optional, tag = 47)]
+    pub flow_id: Option<u64>,
+    #[prost(fixed64, optional, tag = 48)]
+    pub terminating_flow_id: Option<u64>,
+}
 
-    pub fn text(&mut self, field: u32, text: &str) {
-        self.message(field, |it| it.bytes.extend(text.as_bytes()));
-    }
+#[derive(Clone, Copy, Debug, Enumeration)]
+pub enum Kind {
+    SliceBegin = 1,
+    SliceEnd = 2,
+    Instant = 3,
+    Counter = 4,
+}
 
-    pub fn message(&mut self, field: u32, fill: impl FnOnce(&mut Self)) {
-        self.key(field, DELIMITED);
-        let start = self.bytes.len();
-        fill(self);
-        let length = self.bytes.len() - start;
-        self.varint(length as u64);
-        // The length belongs before the content.
-        self.bytes[start..].rotate_left(length);
-    }
+#[derive(Message)]
+pub struct Annotation {
+    #[prost(uint64, optional, tag = 3)]
+    pub number: Option<u64>,
+    #[prost(string, optional, tag = 6)]
+    pub text: Option<String>,
+    #[prost(string, required, tag = 10)]
+    pub name: String,
+}
 
-    fn key(&mut self, field: u32, wire_type: u32) {
-        self.varint((field << 3 | wire_type).into());
-    }
+#[derive(Message)]
+pub struct Interned {
+    #[prost(message, optional, tag = 1)]
+    pub category: Option<Entry>,
+    #[prost(message, optional, tag = 2)]
+    pub name: Option<Entry>,
+    #[prost(message, optional, tag = 4)]
+    pub source_location: Option<Entry>,
+}
 
-    fn varint(&mut self, mut value: u64) {
-        while value >= 0x80 {
-            self.bytes.push(value as u8 | 0x80);
-            value >>= 7;
-        }
-        self.bytes.push(value as u8);
-    }
+/// The text of a source location is its file, and only it has a line.
+#[derive(Message)]
+pub struct Entry {
+    #[prost(uint64, required, tag = 1)]
+    pub iid: u64,
+    #[prost(string, required, tag = 2)]
+    pub text: String,
+    #[prost(uint32, optional, tag = 4)]
+    pub line: Option<u32>,
 }
