@@ -9,7 +9,7 @@ use crate::metric::{Metric, MetricKind};
 use crate::tree::Tree;
 
 /// The key of the region attribute, with value `true`, that marks a function whose probes were
-/// switched off during the run. Its visits are a lower bound.
+/// switched off during the run. Its visits are a lower bound. In a trace it is the description.
 pub const THROTTLED_ATTRIBUTE: &str = "scorep-rs::throttled";
 
 /// The key of the attribute that marks the profile of a run without a normal end. Its value says why.

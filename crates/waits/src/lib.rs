@@ -40,7 +40,7 @@ pub use metric::{Metric, Unit};
 pub use records::PathId;
 pub use result::{Analysis, Cause, Cell, Finding, Traffic, Values, check_writable};
 pub use spill::Ranks;
-pub use visitor::{Message, Segment, Visitor, Wait};
+pub use visitor::{Listener, Message, Segment, Visitor, Wait};
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -11,6 +11,8 @@ pub(crate) const KERNELS: u32 = u32::MAX - 4;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Plain,
+    /// A function that was found on the stack.
+    Sampled,
     Artificial,
     Parallel,
     ExplicitBarrier,
@@ -41,11 +43,18 @@ impl Kind {
         self >= Self::Mpi
     }
 
+    /// Whether all of a visit's time must stay in it, since a wait is taken off that.
+    pub fn may_wait(self) -> bool {
+        use Kind::*;
+        self.is_mpi() || matches!(self, ExplicitBarrier | ImplicitBarrier | Condition | DeviceSync)
+    }
+
     pub fn of(region: &definitions::Region, definitions: &Definitions) -> Self {
         let name = definitions.text(region.name);
         let name = name.split_once('@').map_or(name, |(name, _place)| name.trim_end());
         match region.paradigm {
             _ if region.role == RegionRole::ARTIFICIAL => Self::Artificial,
+            Paradigm::SAMPLING => Self::Sampled,
             Paradigm::MPI => Self::of_mpi(name.strip_suffix("_c").unwrap_or(name)),
             // By name, since a taskgroup has the role of a barrier too.
             Paradigm::OPENMP => match name {

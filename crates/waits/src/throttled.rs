@@ -2,11 +2,12 @@
 //!
 //! Each process stops recording such a function at a moment of its own, so the same work shows in
 //! the function on one rank and in its caller on another. The analysis therefore skips its events
-//! on all ranks, as a filter would have. The trace does not name these functions; the files beside
-//! it do.
+//! on all ranks, as a filter would have. A trace marks these functions in their description. For
+//! one that has no marks, the files beside it may name them.
 
 use std::path::Path;
 
+use otf2::definitions::Region;
 use otf2::{Definitions, Paradigm};
 use rustc_hash::FxHashSet;
 use scorep_filter::{Filter, Subject, Verdict};
@@ -25,16 +26,22 @@ pub(crate) struct Throttled {
 }
 
 impl Throttled {
-    /// The profile comes first: a crashed run has no filter, and users may have added to it.
+    /// Of the files, the profile comes first: a crashed run has no filter, and users may have added to it.
     pub fn find(anchor: &Path, trace: &Definitions) -> Self {
+        let is_marked = |it: &Region| trace.text(it.description) == cubex::THROTTLED_ATTRIBUTE;
+        if trace.regions.iter().any(is_marked) {
+            return Self::select(trace, is_marked);
+        }
+        let names_of = |it: &Region| (trace.text(it.name), trace.text(it.canonical_name));
         let filter = anchor.with_file_name("throttled.filter");
         if let Ok(profile) = cubex::Profile::open(&anchor.with_file_name("profile.cubex")) {
             let regions = profile.definitions().regions.iter().filter(|it| it.is_throttled());
             let names: FxHashSet<_> = regions.map(|it| (&*it.name, &*it.mangled_name)).collect();
-            return Self::select(trace, |name, linker_name| names.contains(&(name, linker_name)));
+            return Self::select(trace, |it| names.contains(&names_of(it)));
         }
         match Filter::load(&filter) {
-            Ok(filter) => Self::select(trace, |name, linker_name| {
+            Ok(filter) => Self::select(trace, |it| {
+                let (name, linker_name) = names_of(it);
                 let subject = Subject { name, linker_name: Some(linker_name), file: None };
                 filter.verdict(&subject) == Verdict::Excluded
             }),
@@ -46,13 +53,12 @@ impl Throttled {
         }
     }
 
-    fn select(trace: &Definitions, is_throttled: impl Fn(&str, &str) -> bool) -> Self {
+    fn select(trace: &Definitions, is_throttled: impl Fn(&Region) -> bool) -> Self {
         let mut throttled = Self::default();
         for region in trace.regions.iter().filter(|it| it.paradigm == Paradigm::COMPILER) {
-            let name = trace.text(region.name);
-            if is_throttled(name, trace.text(region.canonical_name)) {
+            if is_throttled(region) {
                 throttled.regions.push(region.id.0);
-                throttled.names.push(name.into());
+                throttled.names.push(trace.text(region.name).into());
             }
         }
         throttled.regions.sort_unstable();

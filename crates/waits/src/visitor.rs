@@ -4,10 +4,18 @@
 //! [`Analysis::definitions`](crate::Analysis::definitions), and
 //! [`Analysis::node`](crate::Analysis::node) resolves call paths once the analysis is done.
 
+use otf2::{Event, LocationRef};
+
 use crate::{Metric, PathId};
 
 /// Its methods are called from many threads at once and, but for `segment`, in no fixed order.
 pub trait Visitor: Sync {
+    /// Whoever wants a location's events, as they are read. All reading comes before the first wait
+    /// or message. A location may be read again, from its start.
+    fn listener(&self, _: LocationRef) -> Option<Box<dyn Listener + '_>> {
+        None
+    }
+
     fn wait(&self, _: &Wait) {}
 
     fn message(&self, _: &Message) {}
@@ -19,6 +27,14 @@ pub trait Visitor: Sync {
 }
 
 impl Visitor for () {}
+
+pub trait Listener {
+    /// `ticks` is the record's own stamp.
+    fn event(&mut self, ticks: u64, event: &Event);
+
+    /// The events have ended, or are cut off.
+    fn finish(self: Box<Self>);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wait {

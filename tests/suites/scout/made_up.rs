@@ -20,6 +20,8 @@ pub struct Trace {
     /// Process, kind and events.
     locations: Vec<(usize, LocationType, Events)>,
     regions: Vec<String>,
+    /// Region and parent.
+    contexts: Vec<(RegionRef, CallingContextRef)>,
     groups: Vec<(Paradigm, Vec<u64>)>,
     inter_comms: Vec<(CommRef, CommRef)>,
     has_window: bool,
@@ -35,6 +37,7 @@ impl Trace {
                 .map(|rank| (rank, LocationType::CPU_THREAD, Vec::new()))
                 .collect(),
             regions: Vec::new(),
+            contexts: Vec::new(),
             groups: vec![(Paradigm::MPI, (0..ranks as u64).collect())],
             inter_comms: Vec::new(),
             has_window: false,
@@ -83,6 +86,18 @@ impl Trace {
             self.regions.len() - 1
         });
         RegionRef(index as u32)
+    }
+
+    /// For a path such as `~main/MPI_Recv`, in which `~` marks a sampled function.
+    pub fn context(&mut self, path: &str) -> CallingContextRef {
+        path.split('/').fold(CallingContextRef::UNDEFINED, |parent, name| {
+            let key = (self.region(name), parent);
+            let index = self.contexts.iter().position(|&it| it == key).unwrap_or_else(|| {
+                self.contexts.push(key);
+                self.contexts.len() - 1
+            });
+            CallingContextRef(index as u32)
+        })
     }
 
     pub fn enter(&mut self, name: &str, time: u64) -> &mut Self {
@@ -182,6 +197,7 @@ impl Trace {
                 ("!$omp", Paradigm::OPENMP),
                 ("pthread", Paradigm::PTHREAD),
                 ("cu", Paradigm::CUDA),
+                ("~", Paradigm::SAMPLING),
             ];
             all.push(Definition::from(d::Region {
                 id: RegionRef(id),
@@ -202,16 +218,10 @@ impl Trace {
                     .map_or(Paradigm::COMPILER, |it| it.1),
                 flags: RegionFlags::NONE,
             }));
-            let (source, parent) = (SourceCodeLocationRef::UNDEFINED, CallingContextRef::UNDEFINED);
-            all.push(
-                d::CallingContext {
-                    id: CallingContextRef(id),
-                    region: RegionRef(id),
-                    source,
-                    parent,
-                }
-                .into(),
-            );
+        }
+        for (id, &(region, parent)) in (0..).map(CallingContextRef).zip(&self.contexts) {
+            let source = SourceCodeLocationRef::UNDEFINED;
+            all.push(d::CallingContext { id, region, source, parent }.into());
         }
         for id in (0..self.ranks as u32).map(LocationGroupRef) {
             let (parent, creator) = (SystemTreeNodeRef::UNDEFINED, LocationGroupRef::UNDEFINED);

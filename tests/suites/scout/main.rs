@@ -6,6 +6,7 @@ mod flaws;
 mod made_up;
 mod messages;
 mod real;
+mod sampled;
 mod scale;
 mod threads;
 mod throttled;

@@ -1,7 +1,7 @@
 //! Messages and collectives.
 
 use otf2::Event::*;
-use otf2::{CallingContextRef, CollectiveOp, CommRef, Event, Paradigm};
+use otf2::{CollectiveOp, CommRef, Event, Paradigm};
 use scorep_waits::{Metric, Traffic};
 
 use crate::made_up::{Trace, WORLD};
@@ -133,7 +133,7 @@ fn an_all_to_all_of_varying_sizes_waits_if_it_held_everybody() {
 #[test]
 fn calling_contexts_and_matching_probes_count_as_calls_and_receives() {
     let mut trace = Trace::new(2);
-    let context = CallingContextRef(trace.region("MPI_Mprobe").0);
+    let context = trace.context("MPI_Mprobe");
     trace.at(5, CallingContextEnter { context, unwind_distance: 2 });
     trace
         .at(21, MpiProbe { sender: 1, comm: WORLD, tag: 0, message: 4 })

@@ -81,6 +81,24 @@ fn a_worker_that_a_team_leaves_out_is_idle() {
     outcome.assert(Metric::DelayIdle, &[("serial", 0, 40)]);
 }
 
+#[test]
+fn a_rank_that_is_late_for_its_worker_has_the_barrier_as_its_cause() {
+    let mut trace = Trace::new(2);
+    for (rank, end) in [(0, 10), (1, 60)] {
+        let worker = trace.thread(rank);
+        let team = trace.comm(OPENMP, &[rank, worker]);
+        trace.on(rank).fork(team, 0).join(team, 10, end).barrier(end, 60);
+        trace.on(worker).begin(team, 0).work("slow", 0, end).end(team, end, end);
+    }
+    let analysis = trace.analyse().analysis;
+    let cause_of = |metric| {
+        let it = analysis.causes.iter().find(|it| it.metric == metric).unwrap();
+        (analysis.path_name(it.delaying_node), (it.seconds * 1e6).round())
+    };
+    assert_eq!(cause_of(Metric::BarrierWait), (format!("/program/{PARALLEL}/{BARRIER}"), 50.0));
+    assert_eq!(cause_of(Metric::ImplicitBarrierWait), (format!("/program/{PARALLEL}/slow"), 50.0));
+}
+
 /// Scalasca finds no wait, as both threads enter the barrier at once.
 #[test]
 fn a_task_in_a_barrier_makes_the_others_wait() {

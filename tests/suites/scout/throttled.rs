@@ -57,22 +57,25 @@ int main(void) {
 }";
 
 #[test]
-fn the_profile_or_the_filter_of_a_real_run_names_the_functions() {
+fn the_trace_of_a_real_run_names_the_functions_itself() {
     let project = Project::new();
     fs::write(project.path("app.c"), PROGRAM).unwrap();
     project.run("scorep mpicc.mpich -O0 -g app.c -o app");
     let mut job = project.command("timeout 90 mpirun.mpich -n 2 ./app");
     job.envs(LAUNCH_ANYWHERE).env("SCOREP_ENABLE_TRACING", "yes");
     succeed(job.env("SCOREP_EXPERIMENT_DIRECTORY", "run"));
-    for absent in ["run/throttled.filter", "run/profile.cubex"] {
-        fs::rename(project.path(absent), project.path("aside")).unwrap();
-        assert_has(&succeed(&mut project.command("scout run")).0, "callers:\n  tiny\n");
-        let profile = Profile::load(&project.path("run/scout.cubex")).unwrap();
-        assert_eq!(profile.total("visits", "solve"), 2.0);
-        assert!(profile.nodes().all(|node| profile.region(node).name != "tiny"));
-        assert!(
-            profile.definitions.regions.iter().any(|it| it.name == "tiny" && it.is_throttled())
-        );
-        fs::rename(project.path("aside"), project.path(absent)).unwrap();
+    for beside in ["run/throttled.filter", "run/profile.cubex"] {
+        fs::rename(project.path(beside), project.path(&beside[4..])).unwrap();
     }
+    assert_has(&succeed(&mut project.command("scout run")).0, "callers:\n  tiny\n");
+    let profile = Profile::load(&project.path("run/scout.cubex")).unwrap();
+    assert_eq!(profile.total("visits", "solve"), 2.0);
+    assert!(profile.nodes().all(|node| profile.region(node).name != "tiny"));
+    assert!(profile.definitions.regions.iter().any(|it| it.name == "tiny" && it.is_throttled()));
+
+    // A trace without marks goes by the profile beside it.
+    let unmarked = unevenly_throttled("");
+    let beside = unmarked.directory.path().join("profile.cubex");
+    fs::rename(project.path("profile.cubex"), beside).unwrap();
+    unmarked.analyse(&Options::default()).assert(Metric::DelayBarrier, &[("extra", 1, 20)]);
 }

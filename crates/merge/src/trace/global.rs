@@ -180,10 +180,15 @@ fn define_regions(catalogue: &mut Catalogue, regions: &[JobRegion], processes: &
     let others = regions.iter().skip(1).map(|region| &region.named);
     for (id, region) in (0..).zip(root.into_iter().chain(others).chain(programs.iter().skip(1))) {
         let Source { file, first_line, last_line } = &region.source;
+        let is_throttled = regions.get(id as usize).is_some_and(|it| it.throttled);
         let record = definitions::Region {
             id: RegionRef(id),
             name: catalogue.string(&region.name),
-            description: catalogue.string(""),
+            description: catalogue.string(if is_throttled {
+                cubex::THROTTLED_ATTRIBUTE
+            } else {
+                ""
+            }),
             file: if file.is_empty() { StringRef::UNDEFINED } else { catalogue.string(file) },
             begin_line: first_line.unwrap_or(0),
             end_line: last_line.unwrap_or(0),

@@ -170,7 +170,7 @@ impl Replay<'_> {
             }
         }
         let passed: Vec<_> = (0..).zip(factors).filter(|&(_, factor)| factor > 0.0).collect();
-        if !passed.is_empty() && edge.total > edge.waited {
+        if !passed.is_empty() && (edge.total > edge.waited || self.job.catalogue.has_teams()) {
             self.shares.send(&Share { cause: edge.cause, waiter: edge.waiter, factors: passed });
         }
         if edge.waited > 0 {

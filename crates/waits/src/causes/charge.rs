@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{COSTS, Excess, Leg, Past, Share, cost_kind, scaled};
+use super::{COSTS, Excess, Leg, Past, Share, cost_kind, scaled, ticks_in};
 use crate::Metric;
 use crate::pipeline::Job;
 use crate::records::*;
@@ -11,24 +11,27 @@ use crate::tally::{Culprit, Ledger, Tally};
 
 pub(super) fn delays(job: &Job, past: &Past, excesses: Stream<Excess>, mut shares: Stream<Share>) {
     let (mut tally, mut ledger) = (Tally::new(past.amounts.sender()), Ledger::new(job));
-    for Excess { cause, waiter, metric, waiting_path, factor, times } in excesses {
+    for Excess { cause, waiter, metric, waiting_path, factor, times, barriers, in_barriers } in
+        excesses
+    {
         let share =
             shares.next_if(|it| (it.cause, it.waiter) <= (cause, waiter)).unwrap_or_default();
         let location = cause.location();
-        for (path, ticks) in times {
-            let (short_term, mut long_term) = (scaled(ticks, factor), 0);
-            tally.add(location, COSTS[cost_kind(metric)].0, path, short_term);
+        for &(path, ticks) in &times {
+            tally.add(location, COSTS[cost_kind(metric)].0, path, scaled(ticks, factor));
             for &(kind, factor) in &share.factors {
-                let cost = scaled(ticks, factor);
-                tally.add(location, COSTS[usize::from(kind)].1, path, cost);
-                long_term = cost.saturating_add(long_term);
+                tally.add(location, COSTS[usize::from(kind)].1, path, scaled(ticks, factor));
             }
-            ledger.add(
-                Culprit { metric, waiting_path, path, location },
-                waiter.location(),
-                short_term,
-                long_term,
-            );
+        }
+        // The metrics pass a master's time in barriers on to its team. Another rank sees only that
+        // the master is late, so in the ledger that time goes to whatever it did for longer.
+        let own = ticks_in(&times);
+        let stretch = (own + in_barriers) as f64 / (own + ticks_in(&barriers)) as f64;
+        for (path, ticks) in times.into_iter().chain(barriers) {
+            let cost = |factor: f64| scaled(ticks, factor * stretch);
+            let long_term = share.factors.iter().map(|it| cost(it.1)).fold(0, u64::saturating_add);
+            let culprit = Culprit { metric, waiting_path, path, location };
+            ledger.add(culprit, waiter.location(), cost(factor), long_term);
         }
     }
 }

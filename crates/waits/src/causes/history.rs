@@ -5,6 +5,7 @@ use std::rc::Rc;
 use otf2::GroupRef;
 use rustc_hash::FxHashMap;
 
+use crate::Metric;
 use crate::catalogue::Catalogue;
 use crate::records::*;
 
@@ -18,11 +19,14 @@ struct Mark {
     waited: u64,
 }
 
+/// A call path, and whether the time is that of its waits for the thread's own team.
+type Entry = (PathId, bool);
+
 /// Time without waiting, by call path, since the last meeting of all partners.
 #[derive(Default)]
 struct Log {
-    indices: FxHashMap<PathId, usize>,
-    paths: Vec<PathId>,
+    indices: FxHashMap<Entry, usize>,
+    paths: Vec<Entry>,
     totals: Vec<i64>,
     waited: u64,
     base: Mark,
@@ -38,11 +42,13 @@ pub(super) struct Interval {
     pub since: Place,
     pub waited: u64,
     pub times: Times,
+    /// The part of `waited` that was spent in OpenMP barriers, for a partner outside the team.
+    pub barriers: Times,
 }
 
 impl Log {
     #[inline]
-    fn add(&mut self, path: PathId, ticks: i64) {
+    fn add(&mut self, path: Entry, ticks: i64) {
         let index = *self.indices.entry(path).or_insert_with(|| {
             self.paths.push(path);
             self.totals.push(0);
@@ -77,13 +83,15 @@ impl Log {
     fn since(&self, mark: &Mark, interval: &mut Interval) {
         (interval.since, interval.waited) = (mark.place, self.waited - mark.waited);
         interval.times.clear();
-        for (index, (&path, &total)) in self.paths.iter().zip(&self.totals).enumerate() {
-            let before = if path == mark.path { mark.before as i64 } else { 0 };
+        interval.barriers.clear();
+        for (index, (&(path, is_wait), &total)) in self.paths.iter().zip(&self.totals).enumerate() {
+            let before = if path == mark.path && !is_wait { mark.before as i64 } else { 0 };
             let ticks = total
                 .saturating_sub(mark.totals.get(index).copied().unwrap_or(0))
                 .saturating_sub(before);
             if ticks > 0 {
-                interval.times.push((path, ticks as u64));
+                let times = if is_wait { &mut interval.barriers } else { &mut interval.times };
+                times.push((path, ticks as u64));
             }
         }
     }
@@ -107,9 +115,9 @@ impl<'a> History<'a> {
 
     #[inline]
     fn add(&mut self, path: PathId, ticks: i64) {
-        self.partners.add(path, ticks);
+        self.partners.add((path, false), ticks);
         if self.catalogue.has_teams() {
-            self.teams.add(path, ticks);
+            self.teams.add((path, false), ticks);
         }
     }
 
@@ -122,6 +130,9 @@ impl<'a> History<'a> {
             self.add(meeting.path, (meeting.wait as i64).wrapping_neg());
             self.partners.waited += meeting.wait;
             self.teams.waited += meeting.wait;
+            if matches!(meeting.metric, Metric::ExplicitBarrierWait | Metric::ImplicitBarrierWait) {
+                self.partners.add((meeting.path, true), meeting.wait as i64);
+            }
         }
         match meeting.scope {
             Scope::Nobody => {}

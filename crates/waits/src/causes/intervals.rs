@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::history::{History, Interval};
-use super::{Claim, Edge, Excess, Past};
+use super::{Claim, Edge, Excess, Past, ticks_in};
 use crate::Metric;
 use crate::pipeline::Job;
 use crate::records::*;
@@ -65,14 +65,16 @@ pub(super) fn claim(
                 let team = if meeting.scope >= Scope::Team { meeting.partner } else { NO_TEAM };
                 history.since(team, cause, &mut interval);
                 interval.times.sort_unstable();
+                interval.barriers.sort_unstable();
                 let claim = Claim {
                     edge,
                     ticks: meeting.claim,
                     team,
                     times: std::mem::take(&mut interval.times),
+                    barriers: std::mem::take(&mut interval.barriers),
                 };
                 claims.send(&claim);
-                interval.times = claim.times;
+                (interval.times, interval.barriers) = (claim.times, claim.barriers);
             } else if diverts {
                 edges.send(&edge);
             }
@@ -148,18 +150,15 @@ pub(super) fn answer(
     }
     let mut interval = Interval::default();
     replay(job, shard, past, |stretch, _, history| {
-        while let Some(Claim { edge, ticks, team, times }) =
+        while let Some(Claim { edge, ticks, team, times, barriers }) =
             claims.next_if(|it| it.edge.cause <= stretch.place)
         {
             history.since(team, edge.waiter, &mut interval);
-            interval.times.retain_mut(|(path, own)| {
-                let theirs =
-                    times.binary_search_by_key(path, |it| it.0).map_or(0, |at| times[at].1);
-                *own = own.saturating_sub(theirs);
-                *own > 0
-            });
+            let in_barriers = ticks_in(&interval.barriers);
+            keep_excess(&mut interval.times, &times);
+            keep_excess(&mut interval.barriers, &barriers);
             let Interval { since, waited, .. } = interval;
-            let total = waited + interval.times.iter().map(|it| it.1).sum::<u64>();
+            let total = waited + ticks_in(&interval.times);
             let factor = if total > 0 { (ticks as f64 / total as f64).min(1.0) } else { 0.0 };
             edges.send(&Edge { since, waited, total, factor, ..edge });
             let Edge { cause, waiter, metric, path: waiting_path, .. } = edge;
@@ -170,9 +169,20 @@ pub(super) fn answer(
                 waiting_path,
                 factor,
                 times: std::mem::take(&mut interval.times),
+                barriers: std::mem::take(&mut interval.barriers),
+                in_barriers,
             };
             excesses.send(&excess);
-            interval.times = excess.times;
+            (interval.times, interval.barriers) = (excess.times, excess.barriers);
         }
+    });
+}
+
+/// `theirs` are sorted.
+fn keep_excess(own: &mut Times, theirs: &Times) {
+    own.retain_mut(|(path, ticks)| {
+        let found = theirs.binary_search_by_key(path, |it| it.0);
+        *ticks = ticks.saturating_sub(found.map_or(0, |at| theirs[at].1));
+        *ticks > 0
     });
 }

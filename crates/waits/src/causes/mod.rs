@@ -78,6 +78,7 @@ wire! {
         /// The team in whose barrier it waited, or `u32::MAX`.
         team: u32,
         times: Times,
+        barriers: Times,
     }
 
     struct Excess {
@@ -87,6 +88,9 @@ wire! {
         waiting_path: PathId,
         factor: f64,
         times: Times,
+        /// How much longer than the waiter it waited in each OpenMP barrier, and how long in all.
+        barriers: Times,
+        in_barriers: u64,
     }
 
     /// How much later waiting of each kind each tick of an excess has caused.
@@ -165,6 +169,10 @@ fn sum_times(all: Vec<Times>) -> Times {
         *sums.entry(path).or_default() += ticks;
     }
     sums.into_iter().collect()
+}
+
+fn ticks_in(times: &Times) -> u64 {
+    times.iter().map(|it| it.1).sum()
 }
 
 /// Rounds to whole ticks, whose sums do not depend on their order.

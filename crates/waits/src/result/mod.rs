@@ -49,6 +49,8 @@ pub struct Cause {
     pub waiting_node: usize,
     /// Indices of location groups, which under MPI are ranks.
     pub waiting_processes: Vec<RangeInclusive<usize>>,
+    /// If a rank was late because it sat in an OpenMP barrier, this is the barrier. The causes of
+    /// the barrier's own wait then say why, and count that cost once more as a long-term one.
     pub delaying_node: usize,
     pub delaying_location: usize,
     /// The part of the wait that this code caused itself.

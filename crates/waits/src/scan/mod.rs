@@ -2,16 +2,14 @@
 //! all that involves other locations.
 
 mod messages;
+mod samples;
 mod teams;
 mod threads;
 mod tree;
 mod windows;
 
-use std::io;
+use otf2::{Event, StringRef};
 
-use otf2::{Event, Problem, StringRef};
-
-use crate::Metric;
 use crate::catalogue::{Catalogue, Location};
 use crate::clocks::{Clock, Jump};
 use crate::matching::{Operations, Posts};
@@ -20,6 +18,7 @@ use crate::records::*;
 use crate::regions::{self, Kind};
 use crate::result::NodeDefinition;
 use crate::spill::{Sender, Stream};
+use crate::{Listener, Metric};
 use tree::{Frame, Tree};
 
 /// Progress is reported after so many events.
@@ -69,6 +68,7 @@ struct Scanner<'a, 'p> {
     messages: messages::State,
     windows: windows::State,
     teams: teams::State,
+    samples: samples::State,
     /// When the latest wait for the GPU ended.
     device_synced: u64,
     result: Scanned,
@@ -93,18 +93,21 @@ pub(crate) fn scan<'a>(
         messages: Default::default(),
         windows: Default::default(),
         teams: Default::default(),
+        samples: Default::default(),
         device_synced: 0,
         result: Scanned::default(),
     };
-    if let Err(error) = scanner.read(job.archive, advance) {
-        let is_absent =
-            matches!(error.problem(), Problem::Io(it) if it.kind() == io::ErrorKind::NotFound);
-        if is_absent || matches!(error.problem(), Problem::Cut { .. }) {
-            let lost = u64::from(location.events > 0 || !is_absent);
+    let mut listener = job.visitor.listener(location.id);
+    if let Err(error) = scanner.read(job.archive, listener.as_deref_mut(), advance) {
+        if error.is_loss() {
+            let lost = u64::from(location.events > 0 || !error.is_absent());
             scanner.ports.posts.tally.add(index, Metric::CutLocations, PathId::ROOT, lost);
         } else {
             job.cluster.report(error.into());
         }
+    }
+    if let Some(listener) = listener {
+        listener.finish();
     }
     advance(scanner.result.events % STRIDE);
     scanner.finish()
@@ -116,7 +119,12 @@ impl Scanner<'_, '_> {
     }
 
     #[inline(never)]
-    fn read(&mut self, archive: &otf2::Archive, advance: &dyn Fn(u64)) -> Result<(), otf2::Error> {
+    fn read(
+        &mut self,
+        archive: &otf2::Archive,
+        mut listener: Option<&mut (dyn Listener + '_)>,
+        advance: &dyn Fn(u64),
+    ) -> Result<(), otf2::Error> {
         let mut events = archive.events(self.location.id)?;
         let mut clock = Clock::new(self.index(), &mut self.ports.jumps);
         loop {
@@ -132,6 +140,9 @@ impl Scanner<'_, '_> {
             if self.result.events.is_multiple_of(STRIDE) {
                 advance(STRIDE);
             }
+            if let Some(listener) = &mut listener {
+                listener.event(record.time, &record.event);
+            }
             match record.event {
                 Event::Enter { region } => self.enter(region.0),
                 Event::Leave { region } => self.leave(region.0),
@@ -142,19 +153,8 @@ impl Scanner<'_, '_> {
 
     #[inline(never)]
     fn other_event(&mut self, event: &Event) {
-        let region_of = |context| {
-            self.catalogue
-                .definitions
-                .get(context)
-                .map(|it: &otf2::definitions::CallingContext| it.region.0)
-        };
         match *event {
-            Event::CallingContextEnter { context, .. } => {
-                region_of(context).into_iter().for_each(|it| self.enter(it))
-            }
-            Event::CallingContextLeave { context } => {
-                region_of(context).into_iter().for_each(|it| self.leave(it))
-            }
+            _ if self.context_event(event) => {}
             Event::ProgramBegin { name, .. } => self.result.program = Some(name),
             _ if self.location.is_stream => {}
             _ => {

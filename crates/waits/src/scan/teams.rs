@@ -135,6 +135,21 @@ impl Scanner<'_, '_> {
         found
     }
 
+    /// Whether this thread's next region opens its share of another's team.
+    pub(super) fn is_joining_team(&self) -> bool {
+        self.teams.opening && self.teams.shares.last().is_some_and(|share| !share.is_master)
+    }
+
+    /// A fork's record has no stack, so its callers come with the parallel region.
+    pub(super) fn move_fork_to_top(&mut self) {
+        if let (Some(share), Some(fork)) =
+            (self.teams.shares.last_mut(), self.teams.forks.last_mut())
+        {
+            fork.span.path = self.tree.top().path;
+            (share.fork, share.height) = (Some(fork.span), self.tree.stack.len());
+        }
+    }
+
     /// Enters the first region of a share, if it is the parallel one.
     #[cold]
     pub(super) fn open_team(&mut self, region: u32) -> bool {

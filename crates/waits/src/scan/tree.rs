@@ -143,6 +143,14 @@ impl<'a> Tree<'a> {
         self.stack.push(Frame { path, kind, enter, node: index, region, timed: true, time_before });
     }
 
+    /// Enters a function that a stack shows, in a visit that may have been counted already.
+    pub fn push_sampled(&mut self, region: u32, is_new: bool) {
+        self.push(region, self.charged);
+        let index = self.top().node;
+        let node = &mut self.nodes[index as usize];
+        node.visits -= u64::from(!is_new && node.visits > 1);
+    }
+
     /// How many frames a leave of `region` closes: none if it is not open.
     #[inline(always)]
     pub fn frames_through(&self, region: u32) -> usize {
