@@ -6,7 +6,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use cubex::{Definitions, Region};
-use scorep_analysis::{CallTree, node_label};
+use scorep_analysis::node_label;
+use scorep_report::paths::Paths;
 use serde::{Deserialize, Serialize};
 
 /// As the last run that has it defines it.
@@ -35,6 +36,17 @@ pub(crate) struct Members {
     pub nodes: Vec<usize>,
     /// The throttled functions below these, whose own time counts as the path's.
     pub folded: Vec<usize>,
+    /// The paths that these call, in the run's own folded tree.
+    callees: Vec<usize>,
+}
+
+impl Members {
+    fn add(&mut self, run: &Source, path: usize) {
+        let path = &run.1.all[path];
+        self.nodes.extend(&path.members);
+        self.folded.extend(&path.absorbed);
+        self.callees.extend(&path.children);
+    }
 }
 
 pub(crate) struct CommonTree {
@@ -45,37 +57,27 @@ pub(crate) struct CommonTree {
     pub folded: Vec<String>,
 }
 
-type Source<'a> = (&'a Definitions, &'a CallTree);
+type Source<'a> = (&'a Definitions, Paths);
 
 impl CommonTree {
-    pub fn new(runs: &[Source]) -> Self {
-        let regions = runs.iter().flat_map(|(definitions, _)| &definitions.regions);
+    pub fn new(runs: &[&Definitions]) -> Self {
+        let regions = runs.iter().flat_map(|definitions| &definitions.regions);
         let throttled: BTreeSet<_> =
             regions.filter(|it| it.is_throttled()).map(|it| it.name.as_str()).collect();
-        let programs = runs.iter().map(|run| Members {
-            nodes: run
-                .1
-                .roots()
-                .iter()
-                .copied()
-                .take(1)
-                .filter(|&it| is_program(run, it))
-                .collect(),
-            folded: Vec::new(),
-        });
+        let is_folded = |region: &Region| throttled.contains(region.name.as_str());
+        let runs: Vec<_> = runs.iter().map(|&it| (it, Paths::folding(it, is_folded))).collect();
         let mut tree = Self {
             paths: Vec::new(),
             members: Vec::new(),
             folded: throttled.iter().map(|&name| name.into()).collect(),
         };
-        tree.add(runs, None, programs.collect());
+        tree.add(&runs, None, runs.iter().map(program).collect());
         let mut path = 0;
         while path < tree.paths.len() {
-            let members = runs.iter().zip(&mut tree.members[path]);
-            let callees: Vec<_> =
-                members.map(|(run, own)| callees(run, own, path == 0, &throttled)).collect();
-            for members in pair_up(runs, &callees) {
-                tree.add(runs, Some(path), members);
+            let members = tree.members[path].iter_mut();
+            let callees: Vec<_> = members.map(|own| std::mem::take(&mut own.callees)).collect();
+            for members in pair_up(&runs, &callees) {
+                tree.add(&runs, Some(path), members);
             }
             path += 1;
         }
@@ -103,39 +105,25 @@ fn region<'a>(run: &Source<'a>, node: usize) -> &'a Region {
     &run.0.regions[run.0.call_nodes[node].region]
 }
 
-/// Score-P before release 6 has no such root, and starts at `main`.
-fn is_program(run: &Source, root: usize) -> bool {
-    let region = region(run, root);
-    region.paradigm == "measurement" && region.role == "artificial"
-}
-
-/// What a path calls once the throttled functions are gone. Those are added to `members`.
-fn callees(
-    run: &Source,
-    members: &mut Members,
-    is_root: bool,
-    throttled: &BTreeSet<&str>,
-) -> Vec<usize> {
-    let tree = run.1;
-    let other_roots = if is_root { &tree.roots()[members.nodes.len()..] } else { &[] };
-    let direct = members.nodes.iter().flat_map(|&node| tree.children(node));
-    let mut pending: Vec<_> = direct.chain(other_roots).rev().copied().collect();
-    let mut kept = Vec::new();
-    while let Some(node) = pending.pop() {
-        if throttled.contains(region(run, node).name.as_str()) {
-            members.folded.push(node);
-            pending.extend(tree.children(node).iter().rev());
-        } else {
-            kept.push(node);
-        }
+/// All other roots count as its callees. Score-P before release 6 has no such root, and starts at
+/// `main`.
+fn program(run: &Source) -> Members {
+    let is_program = |&root: &usize| {
+        let region = region(run, run.1.all[root].node);
+        region.paradigm == "measurement" && region.role == "artificial"
+    };
+    let (mut members, mut roots) = (Members::default(), run.1.roots().peekable());
+    if let Some(root) = roots.next_if(is_program) {
+        members.add(run, root);
     }
-    kept
+    members.callees.extend(roots);
+    members
 }
 
 /// Groups each run's callees of one path into the paths that they share.
 fn pair_up(runs: &[Source], callees: &[Vec<usize>]) -> Vec<Vec<Members>> {
-    let labels_of = |(run, nodes): (&Source, &Vec<usize>)| -> Vec<_> {
-        nodes.iter().map(|&node| node_label(run.0, node)).collect()
+    let labels_of = |(run, paths): (&Source, &Vec<usize>)| -> Vec<_> {
+        paths.iter().map(|&path| node_label(run.0, run.1.all[path].node)).collect()
     };
     let labels: Vec<_> = runs.iter().zip(callees).map(labels_of).collect();
     // By construct and run: the places where it stands.
@@ -154,8 +142,8 @@ fn pair_up(runs: &[Source], callees: &[Vec<usize>]) -> Vec<Vec<Members>> {
     places.retain(|_, all| all.iter().all(|own| own.len() == all[0].len()));
 
     let (mut indices, mut groups) = (HashMap::new(), Vec::new());
-    for (run, (labels, nodes)) in labels.iter().zip(callees).enumerate() {
-        for (label, &node) in labels.iter().zip(nodes) {
+    for (run, (labels, paths)) in labels.iter().zip(callees).enumerate() {
+        for (label, &path) in labels.iter().zip(paths) {
             let by_order = split_place(label).and_then(|(construct, place)| {
                 Some((construct, places.get(construct)?[run].binary_search(&place).ok()))
             });
@@ -163,7 +151,7 @@ fn pair_up(runs: &[Source], callees: &[Vec<usize>]) -> Vec<Vec<Members>> {
                 groups.push(vec![Members::default(); runs.len()]);
                 groups.len() - 1
             });
-            groups[index][run].nodes.push(node);
+            groups[index][run].add(&runs[run], path);
         }
     }
     groups

@@ -1,8 +1,9 @@
 //! What each run spent on the common call paths.
 
-use cubex::{Definitions, Location, Profile, ReadError};
+use cubex::{Profile, ReadError};
 use scorep_analysis::values::{Fold, Scope, Totals, Values};
 use scorep_analysis::{CallTree, node_name};
+use scorep_report::system::{Role, System};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -53,7 +54,7 @@ pub(crate) struct Measured {
 pub(crate) fn measure(inputs: &[Input]) -> Result<(CommonTree, Vec<Measured>), Error> {
     let definitions = || inputs.iter().map(|input| input.profile.definitions());
     let trees: Vec<_> = definitions().map(CallTree::new).collect();
-    let common = CommonTree::new(&definitions().zip(&trees).collect::<Vec<_>>());
+    let common = CommonTree::new(&definitions().collect::<Vec<_>>());
     let mut runs = Vec::new();
     for (index, (input, tree)) in inputs.iter().zip(&trees).enumerate() {
         let no_time = || Error::NoTime { run: input.name.into() };
@@ -76,7 +77,10 @@ fn read<'a>(
     paths: impl Iterator<Item = &'a Members>,
 ) -> Result<Measured, ReadError> {
     let definitions = input.profile.definitions();
-    let ranks = Ranks::new(definitions);
+    let system = System::new(definitions);
+    if system.processes.is_empty() {
+        return Err(ReadError::Unsupported("it has no threads".into()));
+    }
     let visits = definitions.find_metric("visits").map(|it| Totals::new(input.profile, tree, it));
     let visits = visits.transpose()?;
     let (mut values, mut row) = (Values::<f64>::new(input.profile, tree, time)?, Vec::new());
@@ -93,12 +97,14 @@ fn read<'a>(
     let is_aside = |root| matches!(node_name(definitions, root), "TASKS" | "THREADS" | "KERNELS");
     let roots: Vec<_> = tree.roots().iter().copied().filter(|&root| !is_aside(root)).collect();
     let whole = sum(&roots, Scope::Inclusive)?;
-    let threads = definitions.locations.iter().zip(whole).filter(|(it, _)| is_core(it));
+    // Threads that the program creates itself come and go, so their number says little.
+    let is_core = |role: &Role| matches!(role, Role::Master | Role::Worker);
+    let cores = system.roles.iter().zip(whole).filter(|(role, _)| is_core(role));
     let run = Run {
         name: input.name.into(),
-        ranks: ranks.numbers.len(),
-        cores: definitions.locations.iter().filter(|it| is_core(it)).count().max(1),
-        seconds: threads.map(|(_, seconds)| seconds).fold(0.0, f64::max),
+        ranks: system.processes.len(),
+        cores: cores.clone().count(),
+        seconds: cores.map(|(_, seconds)| seconds).fold(0.0, f64::max),
         partial: definitions.attribute(cubex::PARTIAL_ATTRIBUTE).map(Into::into),
     };
 
@@ -109,15 +115,15 @@ fn read<'a>(
             continue;
         }
         let own = [&members.nodes[..], &members.folded].concat();
-        let own = ranks.busiest(&sum(&own, Scope::Exclusive)?);
+        let own = busiest(&system, &sum(&own, Scope::Exclusive)?);
         let tops = if path == 0 { &roots } else { &members.nodes };
-        let inclusive = ranks.busiest(&sum(tops, Scope::Inclusive)?);
+        let inclusive = busiest(&system, &sum(tops, Scope::Inclusive)?);
         let slowest = (0..own.len()).rev().max_by(|&a, &b| own[a].total_cmp(&own[b])).unwrap_or(0);
         let visits_of = |it: &Totals| members.nodes.iter().map(|&at| it.exclusive[at]).sum::<f64>();
         usage.push(Some(Usage {
             seconds: mean(&own),
             max_seconds: own[slowest],
-            max_rank: ranks.numbers[slowest],
+            max_rank: system.processes[slowest].rank.into(),
             inclusive_seconds: mean(&inclusive),
             visits: visits.as_ref().map_or(0.0, visits_of) as u64,
         }));
@@ -129,46 +135,12 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Threads that the program creates itself come and go, so their number says little.
-fn is_core(location: &Location) -> bool {
-    matches!(location.kind.as_str(), "thread" | "")
-        && !location.name.starts_with("Pthread")
-        && !location.name.starts_with("Orphan")
-}
-
-struct Ranks {
-    /// Of each process. There is at least one.
-    numbers: Vec<i64>,
-    /// By location: an index in `numbers`.
-    owners: Vec<usize>,
-}
-
-impl Ranks {
-    fn new(definitions: &Definitions) -> Self {
-        let groups = &definitions.location_groups;
-        let (mut numbers, mut indices) = (Vec::new(), Vec::new());
-        for group in groups {
-            if matches!(group.kind.as_str(), "process" | "") {
-                numbers.push(group.rank);
-            }
-            indices.push(numbers.len().saturating_sub(1));
-        }
-        if numbers.is_empty() {
-            numbers.push(0);
-        }
-        let processes = definitions.process_groups();
-        let owners = definitions.locations.iter().map(|it| indices[processes[it.group]]).collect();
-        Self { numbers, owners }
+/// By process: the most that one of its locations has.
+fn busiest(system: &System, row: &[f64]) -> Vec<f64> {
+    let mut most = vec![0.0_f64; system.processes.len()];
+    for (owner, &seconds) in system.owners.iter().zip(row).filter(|it| *it.1 > ROUNDING) {
+        let most = &mut most[owner.unwrap_or(0)];
+        *most = most.max(seconds);
     }
-
-    /// By rank: the most that one of its locations has.
-    fn busiest(&self, row: &[f64]) -> Vec<f64> {
-        let mut most = vec![0.0; self.numbers.len()];
-        for (&owner, &seconds) in self.owners.iter().zip(row) {
-            if seconds > ROUNDING && seconds > most[owner] {
-                most[owner] = seconds;
-            }
-        }
-        most
-    }
+    most
 }

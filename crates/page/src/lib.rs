@@ -72,11 +72,13 @@ impl Page {
         let analysis = waits.map(|waits| &waits.analysis);
         let mut trees = vec![tree::of_profile(experiment.profile(), &mut regions)?];
         trees.extend(waits.map(|waits| tree::of_waits(waits, &mut regions)).transpose()?);
+        let timeline =
+            recorder.zip(analysis).map(|(it, analysis)| it.finish(analysis, &mut regions));
         let run = Run {
             overview: overview::Overview::new(report),
             traffic: analysis.and_then(traffic::Traffic::new),
             sources: sources::collect(experiment, report, &trees[0]),
-            timeline: recorder.map(|recorder| recorder.finish(analysis, &mut regions)),
+            timeline: timeline.transpose()?,
             regions: regions.into_list(),
             trees,
         };

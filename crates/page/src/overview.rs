@@ -1,27 +1,34 @@
 //! What the first view shows of the report.
 
-use scorep_report::text::{ranks, short_name, time};
-use scorep_report::{
-    Category, Efficiencies, FindingKind, Function, Report, Run, Site, Split, Trust,
-};
-use scorep_waits::Metric;
+use scorep_report::text::{percent, ranks, short_name, time};
+use scorep_report::{Efficiencies, Function, Report, Run, Site, Split, Standstill, Trust};
 use serde::Serialize;
 
 use crate::regions::Kind;
-use crate::tree::trace_key;
 
 const TOP_FUNCTIONS: usize = 12;
 const MOST_NAMES: usize = 5;
 
 #[derive(Serialize)]
-
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Overview {
+    unfinished: Option<Unfinished>,
     split: [(Kind, f64); 7],
     efficiencies: Vec<(&'static str, f64, &'static str)>,
     findings: Vec<Finding>,
+    without_findings: &'static str,
     functions: Vec<(Function, f64)>,
     trust: Vec<String>,
 }
+
+#[derive(Serialize)]
+struct Unfinished {
+    why: String,
+    places: Vec<Place>,
+}
+
+/// Who, the ending that met it, its calls by full and short name, and the seconds in the last.
+type Place = (String, Option<String>, Vec<[String; 2]>, f64);
 
 #[derive(Serialize)]
 struct Finding {
@@ -30,7 +37,7 @@ struct Finding {
     share: f64,
     why: String,
     advice: String,
-    metric: Option<String>,
+    metric: Option<&'static str>,
     moment: Option<[f64; 2]>,
     site: Site,
     cause: Option<Site>,
@@ -39,7 +46,9 @@ struct Finding {
 impl Overview {
     pub fn new(report: &Report) -> Self {
         let Split { computation, mpi, openmp, pthread, gpu, io, measurement, idle } = report.split;
+        let top = report.top_functions().take(TOP_FUNCTIONS);
         Self {
+            unfinished: unfinished(&report.trust),
             split: [
                 (Kind::Computation, computation),
                 (Kind::Mpi, mpi),
@@ -51,24 +60,23 @@ impl Overview {
             ],
             efficiencies: report.efficiencies.iter().flat_map(efficiencies).collect(),
             findings: report.findings.iter().map(finding).collect(),
-            functions: top_functions(report),
-
-            trust: caveats(&report.trust),
+            without_findings: report.without_findings(),
+            functions: top.map(|(function, share)| (function.clone(), share)).collect(),
+            trust: caveats(report),
         }
     }
 }
 
-/// A kernel is set against the run's length, and any other function against all threads' work.
-fn top_functions(report: &Report) -> Vec<(Function, f64)> {
-    let share = |function: &Function| match function.category {
-        Category::Kernel => function.exclusive.mean / report.run.seconds,
-        _ => function.exclusive.sum / (report.split.total() - report.split.idle),
+fn unfinished(trust: &Trust) -> Option<Unfinished> {
+    let place = |it: &Standstill| {
+        let ranks = (!it.ranks.is_empty()).then(|| ranks(&it.ranks));
+        let thread = (!it.thread.is_empty()).then(|| it.thread.clone());
+        let who = ranks.into_iter().chain(thread).collect::<Vec<_>>().join(", ");
+        let calls = it.path.iter().map(|name| [name.clone(), short_name(name)]).collect();
+        (who, it.ending.clone(), calls, it.seconds)
     };
-    let shown = report
-        .functions
-        .iter()
-        .filter(|it| it.category != Category::GpuIdle && it.exclusive.sum > 0.0);
-    shown.take(TOP_FUNCTIONS).map(|it| (it.clone(), share(it))).collect()
+    let places = trust.standstill.iter().map(place).collect();
+    Some(Unfinished { why: trust.partial.clone()?, places })
 }
 
 /// The page's title, and the facts beside it.
@@ -81,7 +89,7 @@ pub(crate) fn heading(run: &Run) -> (String, Vec<String>) {
         (run.gpu_streams, "GPU stream", "GPU streams"),
         (run.hosts, "host", "hosts"),
     ];
-    let mut facts = vec![time(run.seconds)];
+    let mut facts = Vec::from_iter((run.seconds > 0.0).then(|| time(run.seconds)));
     for (count, one, many) in counts.into_iter().filter(|it| it.0 > 0) {
         facts.push(format!("{count} {}", if count == 1 { one } else { many }));
     }
@@ -100,40 +108,30 @@ fn efficiencies(all: &Efficiencies) -> impl Iterator<Item = (&'static str, f64, 
 }
 
 fn finding(finding: &scorep_report::Finding) -> Finding {
-    let metric = match finding.kind {
-        FindingKind::LateSender | FindingKind::Pipeline => Some(trace_key(Metric::LateSender)),
-        FindingKind::LateReceiver => Some(trace_key(Metric::LateReceiver)),
-        FindingKind::TinyMessages | FindingKind::ThreadOverhead => Some("profile:visits".into()),
-        _ => None,
-    };
     Finding {
         title: finding.kind.title(),
         seconds: finding.seconds,
         share: finding.share,
         why: finding.summary.clone(),
         advice: finding.advice.clone(),
-        metric,
+        metric: finding.kind.metric(),
         moment: finding.time_range,
         site: finding.site.clone(),
         cause: finding.cause.clone(),
     }
 }
 
-fn caveats(trust: &Trust) -> Vec<String> {
-    let mut notes = Vec::from_iter(trust.partial.iter().map(|why| format!("Partial run: {why}")));
-    for place in &trust.standstill {
-        let who = match &place.ranks[..] {
-            [] => place.thread.clone(),
-            some => format!("{} of {}", place.thread, ranks(some)),
-        };
-        let ending = place.ending.as_ref().map_or(String::new(), |it| format!(" and met {it}"));
-        let path = place.path.iter().map(|name| short_name(name)).collect::<Vec<_>>().join(" › ");
-        notes.push(format!("{who} stood for {:.1} s in {path}{ending}.", place.seconds));
-    }
-    notes.push(format!("Measuring added an estimated {:.1}%.", 100.0 * trust.overhead_share));
+fn caveats(Report { run, trust, .. }: &Report) -> Vec<String> {
+    let added = format!("Measuring added an estimated {}.", percent(trust.overhead_share));
+    let mut notes = Vec::from_iter((run.seconds > 0.0).then_some(added));
     notes.extend(throttled_note(&trust.throttled));
-    notes.extend(trust.notes.iter().cloned());
+    notes.extend(trust.notes.iter().map(|note| sentence(note)));
     notes
+}
+
+fn sentence(note: &str) -> String {
+    let mut rest = note.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
 }
 
 pub(crate) fn throttled_note(names: &[String]) -> Option<String> {

@@ -97,7 +97,8 @@ pub(crate) fn of_waits(waits: &Waits, regions: &mut Regions) -> Result<Tree, Rea
             Unit::Bytes => "bytes",
         };
         let name = if metric == WaitMetric::Time { "Time in the trace" } else { metric.title() };
-        let (key, name, unit) = (trace_key(metric), name.into(), unit.into());
+        let (key, name, unit) =
+            (format!("trace:{}", metric.unique_name()), name.into(), unit.into());
         (Description { key, name, unit, depth: 0, fold: Fold::Sum, nests: true }, metric)
     });
     let tree = CallTree::new(definitions);
@@ -112,10 +113,6 @@ pub(crate) fn of_waits(waits: &Waits, regions: &mut Regions) -> Result<Tree, Rea
         })
     })?;
     Ok(Tree::new("Analysis of the trace", definitions, metrics, regions))
-}
-
-pub(crate) fn trace_key(metric: WaitMetric) -> String {
-    format!("trace:{}", metric.unique_name())
 }
 
 fn describe(metric: &cubex::Metric, depth: usize) -> Description {

@@ -90,9 +90,10 @@ function start({ title, facts, run, comparison }) {
   };
   document.title = `${title} · scorep-report`;
   const summary = el("p", {}, facts.join(" · "));
+  const mark = run?.overview.unfinished && el("span", { class: "tag" }, "did not finish");
   fill(
     document.body,
-    el("header", {}, el("div", {}, el("h1", {}, title), summary, themeSwitch(show)), nav),
+    el("header", {}, el("div", {}, el("h1", {}, title), mark, summary, themeSwitch(show)), nav),
     main,
   );
   addEventListener("hashchange", show);

@@ -24,6 +24,7 @@ function timeSplit(split) {
     const { name, rgb } = KINDS[kind];
     return el("span", {}, swatch(cssColour(rgb)), name, el("small", {}, amount(seconds, "sec")));
   });
+  if (total === 0) return undefined;
   return card(
     "Time of all ranks and threads",
     el("div", { class: "split" }, bars),
@@ -40,7 +41,9 @@ export function figure(name, value, meaning) {
 function siteRow(model, finding, site) {
   const isCause = site === finding.cause;
   // A wait's metric is zero at its cause.
-  const { tree, metric } = model.measureOf(isCause ? null : finding.metric);
+  const shown = model.measures.find((it) => it.metric.key.endsWith(`:${finding.metric}`));
+  const { tree, metric } = (!isCause && shown) || model.measures[0];
+  const caller = model.run.regions.find((region) => region.name === site.caller);
   const node = tree === model.trees[0] ? site.call_path : tree.find(site.path);
   /** @param {string} view @param {string} title @param {Record<string, string | undefined>} [more] */
   const link = (view, title, more) =>
@@ -55,6 +58,7 @@ function siteRow(model, finding, site) {
       { title: site.path.join("\n") },
       withoutPlace(node === undefined ? (name ?? "") : tree.label(node)),
     ),
+    caller && el("span", { title: caller.name }, `from ${withoutPlace(caller.short)}, defined at`),
     sourceLink(model, site.file ?? "", site.line ?? 0),
     el(
       "span",
@@ -110,6 +114,7 @@ function topFunctions(model) {
       el("td", { title }, least === most ? most : `${least} – ${most}`),
     );
   });
+  if (rows.length === 0) return undefined;
   const head = ["Function", "Itself", "Per rank"].map((title) => el("th", {}, title));
   return card(
     "Top functions",
@@ -123,22 +128,50 @@ export function noteCard(title, notes) {
   return notes.length > 0 && card(title, el("ul", {}, items));
 }
 
+/** @param {Model} model @param {Unfinished} unfinished */
+function unfinishedCard(model, { why, places }) {
+  const rows = places.map(([who, ending, calls, seconds]) => {
+    const names = calls.map(([full, short], depth) =>
+      el("code", { title: full }, depth > 0 && " › ", short),
+    );
+    const q = calls.at(-1)?.[0];
+    const timeline = el("a", { href: address({ view: "timeline", q }, "") }, "Timeline");
+    return el(
+      "div",
+      { class: "spot" },
+      el("b", {}, who),
+      ending && el("span", { class: "tag" }, ending),
+      el("span", {}, q ? names : "outside all recorded calls"),
+      q && el("small", {}, `for ${amount(seconds, "sec")}`),
+      el("span", { class: "links" }, model.run.timeline && timeline),
+    );
+  });
+  return el(
+    "section",
+    { id: "unfinished", class: "card" },
+    el("h3", {}, `The run did not finish: ${why}`),
+    el("div", { class: "places" }, rows),
+    remark("All views cover only what was recorded until then."),
+  );
+}
+
 /** @param {HTMLElement} root @param {Model} model @returns {undefined} */
 export function overviewView(root, model) {
-  const { split, efficiencies, findings, trust } = model.run.overview;
+  const { unfinished, split, efficiencies, findings, withoutFindings, trust } = model.run.overview;
   const figures = efficiencies.map(([name, value, meaning]) =>
     figure(name, percent(value), meaning),
   );
   const found = findings.map((finding) => findingCard(model, finding));
   fill(
     root,
+    unfinished && unfinishedCard(model, unfinished),
     el("div", { class: "figures" }, el("div", { class: "wide" }, timeSplit(split)), figures),
     el(
       "div",
       { class: "columns" },
       card(
         "Findings, by the time at stake",
-        found.length > 0 ? found : remark("Nothing stands out."),
+        found.length > 0 ? found : remark(withoutFindings),
       ),
       el("div", {}, topFunctions(model), noteCard("How far to trust this", trust)),
     ),

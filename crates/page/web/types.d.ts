@@ -80,7 +80,6 @@ interface IntervalData {
 interface TimelineData {
   from: number;
   length: number;
-
   omittedLanes: number;
   processes: string[];
   lanes: LaneData[];
@@ -98,6 +97,8 @@ interface Site {
   /** In the profile's tree. */
   call_path: number;
   path: string[];
+  /** The function that starts at the line, if that is not the site itself. */
+  caller: string | null;
   file: string | null;
   line: number | null;
 }
@@ -108,7 +109,7 @@ interface Finding {
   share: number;
   why: string;
   advice: string;
-  /** The key of a metric that shows it better than time does. */
+  /** The unique name of a metric that shows it better than time does. */
   metric: string | null;
   /** Its longest wait, in seconds since the start of the trace. */
   moment: [number, number] | null;
@@ -122,11 +123,19 @@ interface TopFunction {
   exclusive: { sum: number; min: number; mean: number; max: number; max_rank: number };
 }
 
+interface Unfinished {
+  why: string;
+  /** Who, the ending that met it, its calls by full and short name, and the seconds in the last. */
+  places: [string, string | null, [string, string][], number][];
+}
+
 interface Overview {
+  unfinished: Unfinished | null;
   split: [Kind, number][];
   /** Name, value, meaning. */
   efficiencies: [string, number, string][];
   findings: Finding[];
+  withoutFindings: string;
   /** Each with its share of the time. */
   functions: [TopFunction, number][];
   trust: string[];

@@ -1,5 +1,6 @@
 //! `--html`, and its window of the trace.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -45,18 +46,24 @@ impl Html {
             "--from and --to need a timeline\n  cause: '{files}' has no trace\n  \
              help: name a traces.otf2, or repeat the run with SCOREP_ENABLE_TRACING=yes"
         );
-        let recorder = match files.trace.as_deref().map(|anchor| Recorder::read(anchor, window)) {
-            // A damaged trace must not cost the views of the profile.
-            Some(Err(error)) if is_whole && files.profile.is_some() => {
-                eprintln!("{NAME}: warning: the page gets no timeline: {error}");
-                None
-            }
+        // A damaged trace must not cost the views of the profile.
+        let may_lack_timeline = is_whole && files.profile.is_some();
+        let lack_timeline = |error: &dyn Display| {
+            ensure!(may_lack_timeline, "{error}");
+            eprintln!("{NAME}: warning: the page gets no timeline: {error}");
+            Ok(())
+        };
+        let recorder = match files.trace.as_deref().map(|anchor| Recorder::new(anchor, window)) {
+            Some(Err(error)) => lack_timeline(&error).map(|()| None)?,
             recorder => recorder.transpose()?,
         };
         let experiment = match &recorder {
             Some(recorder) => Experiment::open_with(files, recorder)?,
             None => Experiment::open(files)?,
         };
+        if let Some(Err(error)) = experiment.waits().filter(|_| recorder.is_some()) {
+            lack_timeline(error)?;
+        }
         let report = Report::new(&experiment)?;
         write(path, &Page::of_run(&experiment, &report, recorder)?)?;
         Ok(report)

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use scorep_report::terminal::{Flat, Mpi, Summary, Tree};
+use scorep_report::terminal::{Flat, Mpi, Summary, Tree, Unfinished};
 use scorep_report::{Experiment, Files, Report};
 
 pub const NAME: &str = "scorep-report";
@@ -119,7 +119,7 @@ fn print(report: &Report, wanted: &Terminal, out: &mut dyn Write) -> io::Result<
     ];
     match tables.into_iter().flatten().collect::<Vec<_>>() {
         _ if wanted.json => report.write_json(out),
-        tables if tables.is_empty() => write!(out, "{}", Summary(report)),
-        tables => out.write_all(tables.join("\n").as_bytes()),
+        tables if tables.is_empty() => write!(out, "{}{}", Unfinished(report), Summary(report)),
+        tables => write!(out, "{}{}", Unfinished(report), tables.join("\n")),
     }
 }

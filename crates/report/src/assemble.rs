@@ -8,25 +8,28 @@ use crate::activity::Activity;
 use crate::budget::Budget;
 use crate::paths::Paths;
 use crate::survey::{FunctionSums, Survey, TIME};
+use crate::system::System;
 use crate::{
-    CallPath, Category, Error, Experiment, Function, Report, Run, SCHEMA_VERSION, findings, text,
-    trust,
+    CallPath, Category, Error, Experiment, Function, Report, Run, SCHEMA_VERSION, findings,
+    polling, text, trust, untimed,
 };
 
 impl Report {
     pub fn new(experiment: &Experiment) -> Result<Self, Error> {
         let files = experiment.files();
         let path = files.profile.clone().or(files.trace.clone()).unwrap_or_default();
-        if !TIME.iter().any(|name| experiment.definitions().find_metric(name).is_some()) {
-            return Err(Error::NoTime(path));
-        }
-        assemble(experiment).map_err(|cause| Error::Profile { path, cause: cause.into() })
+        let has_time = TIME.iter().any(|name| experiment.definitions().find_metric(name).is_some());
+        let report = if has_time { assemble(experiment) } else { untimed::report(experiment) };
+        report.map_err(|cause| Error::Profile { path, cause: cause.into() })
     }
 }
 
 fn assemble(experiment: &Experiment) -> Result<Report, ReadError> {
     let tree = Paths::new(experiment.definitions());
-    let survey = Survey::new(experiment.profile(), &tree, experiment.files().trace.is_some())?;
+    let is_traced = experiment.files().trace.is_some();
+    let mut survey = Survey::new(experiment.profile(), &tree, is_traced)?;
+    let costs = trust::VisitCosts::new(experiment.definitions(), is_traced);
+    let loops = polling::rebook(&mut survey, &costs)?;
     let budget = Budget::new(&survey);
     let threads = survey.system.processes.iter().flat_map(|it| it.threads.iter().copied());
     let order = tree.preorder(tree.roots());
@@ -49,21 +52,20 @@ fn assemble(experiment: &Experiment) -> Result<Report, ReadError> {
         run: run(experiment, &survey, &budget),
         split: budget.split(&survey, threads),
         efficiencies: budget.efficiencies(&survey),
-        findings: findings::find(&survey, &budget, experiment.waits().and_then(Result::ok))?,
+        findings: findings::find(
+            &survey,
+            &budget,
+            &loops,
+            experiment.waits().and_then(Result::ok),
+        )?,
         functions,
         call_paths: order.iter().map(call_path).collect(),
         ranks: budget.ranks(&survey),
-        trust: trust::assess(experiment, &survey, &budget),
+        trust: trust::assess(experiment, &survey, &budget, &loops),
     })
 }
 
 fn run(experiment: &Experiment, survey: &Survey, budget: &Budget) -> Run {
-    let (files, processes) = (experiment.files(), &survey.system.processes);
-    let shown = |path: &std::path::PathBuf| path.display().to_string();
-    let root =
-        survey.tree.roots().map(|at| survey.region(at)).find(|it| it.paradigm == "measurement");
-    let program =
-        root.map(|it| if it.mangled_name.is_empty() { &it.name } else { &it.mangled_name });
     let is_gap = |&at: &usize| {
         let gaps = survey.spent_in(&[Activity::GpuIdle], at);
         gaps > 0.0
@@ -71,17 +73,33 @@ fn run(experiment: &Experiment, survey: &Survey, budget: &Budget) -> Run {
             && survey.definitions.locations[at].name.ends_with(":0]")
     };
     Run {
+        seconds: budget.seconds,
+        working_seconds: budget.working,
+        gpu_streams: survey.system.streams().filter(|at| !is_gap(at)).count(),
+        ..describe(experiment, &survey.system)
+    }
+}
+
+/// What the definitions alone say of a run.
+pub fn describe(experiment: &Experiment, system: &System) -> Run {
+    let (files, definitions) = (experiment.files(), experiment.definitions());
+    let shown = |path: &std::path::PathBuf| path.display().to_string();
+    let roots = definitions.call_nodes.iter().filter(|it| it.parent.is_none());
+    let root =
+        roots.map(|it| &definitions.regions[it.region]).find(|it| it.paradigm == "measurement");
+    let program =
+        root.map(|it| if it.mangled_name.is_empty() { &it.name } else { &it.mangled_name });
+    Run {
         experiment: files.to_string(),
         profile: files.profile.as_ref().map(shown),
         trace: files.trace.as_ref().map(shown),
         program: program.cloned().unwrap_or_default(),
-        creator: survey.definitions.attribute("Creator").unwrap_or("").into(),
-        seconds: budget.seconds,
-        working_seconds: budget.working,
-        hosts: processes.iter().map(|it| &it.host).collect::<BTreeSet<_>>().len(),
-        processes: processes.len(),
-        threads: processes.iter().map(|it| it.threads.len()).sum(),
-        gpu_streams: survey.system.streams().filter(|at| !is_gap(at)).count(),
+        creator: definitions.attribute("Creator").unwrap_or("").into(),
+        hosts: system.processes.iter().map(|it| &it.host).collect::<BTreeSet<_>>().len(),
+        processes: system.processes.len(),
+        threads: system.processes.iter().map(|it| it.threads.len()).sum(),
+        gpu_streams: system.streams().count(),
+        ..Run::default()
     }
 }
 

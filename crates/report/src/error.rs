@@ -28,12 +28,6 @@ pub enum Error {
         .path.display()
     )]
     Profile { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
-    #[error(
-        "nothing to report on '{}'\n  cause: it stores no metric \"time\"\n  \
-         help: `cube_dump` prints its other metrics",
-        .0.display()
-    )]
-    NoTime(PathBuf),
     #[error(transparent)]
     Trace(#[from] scorep_waits::Error),
     #[error(

@@ -19,7 +19,7 @@ impl Experiment {
         Self::open_and_visit(files, None)
     }
 
-    /// Analyses the trace at once, and shows `visitor` its waits, messages and critical path.
+    /// Analyses the trace at once, and shows `visitor` its events, waits, messages and critical path.
     pub fn open_with(files: Files, visitor: &dyn Visitor) -> Result<Self, Error> {
         Self::open_and_visit(files, Some(visitor))
     }

@@ -11,14 +11,16 @@ mod error;
 mod experiment;
 mod files;
 mod findings;
-mod paths;
+pub mod paths;
+mod polling;
 mod schema;
 pub mod standstill;
 mod survey;
-mod system;
+pub mod system;
 pub mod terminal;
 pub mod text;
 mod trust;
+mod untimed;
 mod waits;
 
 pub use error::Error;

@@ -3,7 +3,7 @@
 //! Ranks throttle on their own, so one may have `main/f/g` where another has `main/g`. Here a
 //! function that any of them throttled is part of its caller, and its callees are its caller's.
 
-use cubex::{Definitions, MetricKind, Profile, ReadError, Rows};
+use cubex::{Definitions, MetricKind, Profile, ReadError, Region, Rows};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -13,8 +13,8 @@ pub struct Path {
     /// The call node whose index is the path's id in a report.
     pub node: usize,
     /// All call nodes that become this path, and the throttled ones that vanish in it.
-    members: Vec<usize>,
-    absorbed: Vec<usize>,
+    pub members: Vec<usize>,
+    pub absorbed: Vec<usize>,
 }
 
 pub struct Paths {
@@ -26,12 +26,16 @@ pub struct Paths {
 
 impl Paths {
     pub fn new(definitions: &Definitions) -> Self {
+        Self::folding(definitions, Region::is_throttled)
+    }
+
+    /// Runs that are compared also fold what the others throttled.
+    pub fn folding(definitions: &Definitions, is_folded: impl Fn(&Region) -> bool) -> Self {
         let (mut all, mut of_node) = (Vec::<Path>::new(), Vec::<usize>::new());
         let mut known = FxHashMap::default();
         for (index, node) in definitions.call_nodes.iter().enumerate() {
             let parent = node.parent.map(|it| of_node[it]);
-            if let Some(parent) = parent.filter(|_| definitions.regions[node.region].is_throttled())
-            {
+            if let Some(parent) = parent.filter(|_| is_folded(&definitions.regions[node.region])) {
                 all[parent].absorbed.push(index);
                 of_node.push(parent);
                 continue;

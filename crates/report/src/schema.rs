@@ -6,6 +6,9 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget::ratio;
+pub use crate::findings::FindingKind;
+
 /// Rises when a field goes or changes its meaning, not when one is added.
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -30,6 +33,25 @@ impl Report {
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         serde_json::to_writer_pretty(&mut *out, self)?;
         writeln!(out)
+    }
+
+    /// The functions with most time of their own, and their shares. A kernel is set against the
+    /// run's length, and any other function against the time in which threads were not idle.
+    pub fn top_functions(&self) -> impl Iterator<Item = (&Function, f64)> {
+        let shown = |it: &&Function| it.category != Category::GpuIdle && it.exclusive.sum > 0.0;
+        self.functions.iter().filter(shown).map(|it| match it.category {
+            Category::Kernel => (it, ratio(it.exclusive.mean, self.run.seconds)),
+            _ => (it, ratio(it.exclusive.sum, self.split.worked())),
+        })
+    }
+
+    /// What to say in the place of findings, if there are none.
+    pub fn without_findings(&self) -> &'static str {
+        match self.trust.partial {
+            Some(_) => "No findings in the calls that had ended.",
+            None if self.run.seconds == 0.0 => "No findings: the profile holds no times.",
+            None => "No findings: no one cause of waiting or idleness stands out.",
+        }
     }
 }
 
@@ -86,6 +108,10 @@ impl Split {
     pub fn total(&self) -> f64 {
         self.parts().iter().map(|part| part.1).sum()
     }
+
+    pub fn worked(&self) -> f64 {
+        self.total() - self.idle
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -100,42 +126,6 @@ pub struct Efficiencies {
     pub threads: Option<f64>,
     /// The share of the run in which the GPUs had work.
     pub gpu: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FindingKind {
-    Imbalance,
-    LateSender,
-    LateReceiver,
-    Pipeline,
-    TinyMessages,
-    LockContention,
-    SerialPhase,
-    IdleGpu,
-    ThreadImbalance,
-    ThreadOverhead,
-    Communication,
-    Io,
-}
-
-impl FindingKind {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Imbalance => "Load imbalance",
-            Self::LateSender => "Late sender",
-            Self::LateReceiver => "Late receiver",
-            Self::Pipeline => "Serialised pipeline",
-            Self::TinyMessages => "Many tiny messages",
-            Self::LockContention => "Lock contention",
-            Self::SerialPhase => "Serial phase",
-            Self::IdleGpu => "Idle GPU",
-            Self::ThreadImbalance => "Imbalance between threads",
-            Self::ThreadOverhead => "Short parallel regions",
-            Self::Communication => "Costly communication",
-            Self::Io => "Slow I/O",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,7 +153,9 @@ pub struct Site {
     pub call_path: usize,
     /// The names on the call path, outermost first.
     pub path: Vec<String>,
-    /// For a library call without a known call site, the place of its caller.
+    /// For a library call without a known call site: the function whose first line follows.
+    #[serde(default)]
+    pub caller: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// First and last of each run of [`Rank::rank`]s.

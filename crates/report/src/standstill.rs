@@ -15,9 +15,13 @@ const LISTED_CALLS: usize = 12;
 pub fn places(partial: &Partial) -> Vec<Standstill> {
     let mut places = BTreeMap::<_, (Vec<u32>, f64)>::new();
     for process in &partial.processes {
+        if process.threads.is_empty() {
+            let key = (None, "", Vec::new());
+            places.entry(key).or_default().0.extend(process.rank);
+        }
         for thread in &process.threads {
             let ending = thread.met_ending.then_some(&process.ending);
-            let key = (ending, &thread.name, path(&thread.calls));
+            let key = (ending, thread.name.as_str(), path(&thread.calls));
             let (ranks, longest) = places.entry(key).or_default();
             let since = thread.calls.last().map_or(0.0, |call| call.since);
             ranks.extend(process.rank);
@@ -25,10 +29,14 @@ pub fn places(partial: &Partial) -> Vec<Standstill> {
         }
     }
     let mut places: Vec<_> = places.into_iter().collect();
-    places.sort_by_key(|((ending, ..), (ranks, _))| (ending.is_none(), ranks.len()));
+    // A launcher ends the other ranks once one has failed.
+    let is_from_outside = |ending: &String| matches!(ending.as_str(), "SIGTERM" | "SIGINT");
+    places.sort_by_key(|((ending, ..), (ranks, _))| {
+        (ending.is_none(), ending.is_some_and(is_from_outside), ranks.len())
+    });
     let mut found = Vec::new();
     for ((ending, thread, path), (ranks, seconds)) in places {
-        let (ranks, thread, ending) = (system::runs(ranks), thread.clone(), ending.cloned());
+        let (ranks, thread, ending) = (system::runs(ranks), thread.into(), ending.cloned());
         found.push(Standstill { ranks, thread, ending, path, seconds });
     }
     found
@@ -49,6 +57,9 @@ impl fmt::Display for Standstill {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if !self.ranks.is_empty() {
             write!(out, "{}, ", text::ranks(&self.ranks))?;
+        }
+        if self.path.is_empty() {
+            return out.write_str("outside all recorded calls");
         }
         let ending = self.ending.as_ref().map(|it| format!(" ({})", plain(it))).unwrap_or_default();
         let show = if out.alternate() { text::short_name } else { plain };

@@ -6,8 +6,9 @@ use scorep_waits::Metric;
 
 use crate::activity::{self, Activity};
 use crate::budget::{Budget, ratio};
+use crate::polling::{Loop, is_poll};
 use crate::survey::Survey;
-use crate::text::{count, percent, short_name};
+use crate::text::{count, percent, short_name, time};
 use crate::{Experiment, Trust, standstill};
 
 /// Seconds per visit of a function and of any other region, and what tracing adds to either.
@@ -40,7 +41,7 @@ impl VisitCosts {
     }
 }
 
-pub fn assess(experiment: &Experiment, survey: &Survey, budget: &Budget) -> Trust {
+pub fn assess(experiment: &Experiment, survey: &Survey, budget: &Budget, loops: &[Loop]) -> Trust {
     let threads = survey.system.processes.iter().flat_map(|process| &process.threads);
     let added = |&at: &usize| survey.overhead[at] + survey.spent_in(&[Activity::Measurement], at);
     let overhead_seconds = threads.map(added).fold(0.0, f64::max).min(budget.seconds);
@@ -55,7 +56,7 @@ pub fn assess(experiment: &Experiment, survey: &Survey, budget: &Budget) -> Trus
     if overhead_share >= NOTABLE {
         notes.extend(overhead_note(survey, overhead_share));
     }
-    notes.extend(polling_note(survey, budget));
+    notes.extend(polling_note(survey, budget, loops));
     notes.extend(profile_notes(survey));
     notes.extend(trace_notes(experiment, survey, partial.is_some()));
     Trust {
@@ -75,6 +76,10 @@ fn overhead_note(survey: &Survey, share: f64) -> Option<String> {
             && !activity::is_sampled(region(it.region))
     });
     let busiest = counted.max_by(|a, b| a.visits.total_cmp(&b.visits))?;
+    let visits: f64 = survey.functions.iter().map(|it| it.visits).sum();
+    if busiest.visits < 0.01 * visits {
+        return Some(format!("an overhead of {} inflates short library calls", percent(share)));
+    }
     Some(format!(
         "an overhead of {} inflates short functions; {} has {}, and `scorep-score -g` writes a filter",
         percent(share),
@@ -83,13 +88,18 @@ fn overhead_note(survey: &Survey, share: f64) -> Option<String> {
     ))
 }
 
-fn polling_note(survey: &Survey, budget: &Budget) -> Option<String> {
+fn polling_note(survey: &Survey, budget: &Budget, loops: &[Loop]) -> Option<String> {
     let name = |region: usize| &survey.definitions.regions[region].name;
-    let is_poll = |name: &str| name.starts_with("MPI_Test") || name.starts_with("MPI_Iprobe");
     let mut polls = survey.functions.iter().filter(|it| is_poll(name(it.region)));
     let poll = polls.find(|it| it.wall.mean >= NOTABLE * budget.working && it.wall.mean > 0.0)?;
     let name = short_name(name(poll.region));
-    Some(format!("the loop around {name} counts as computation, so waits are longer than shown"))
+    let around: f64 = loops.iter().flat_map(|it| &it.walls).sum();
+    Some(if around > 0.0 {
+        let mean = time(around / survey.system.processes.len() as f64);
+        format!("the loop around {name} only spins, so its {mean} a rank count as MPI")
+    } else {
+        format!("the loop around {name} counts as computation, so waits may be longer than shown")
+    })
 }
 
 fn profile_notes(survey: &Survey) -> Vec<String> {

@@ -5,8 +5,11 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use cubex::{Definitions, MetricKind, Profile, ValueType, Writer};
+use otf2::LocationRef;
 use rustc_hash::FxHashMap;
-use scorep_waits::{Analysis, Message, Metric, Options, PathId, Segment, Values, Visitor, Wait};
+use scorep_waits::{
+    Analysis, Listener, Message, Metric, Options, PathId, Segment, Values, Visitor, Wait,
+};
 
 /// Each metric of the profile, with its unit and the metrics that add up to it.
 const METRICS: [(&str, &str, &[Metric]); 4] = [
@@ -31,6 +34,10 @@ struct Watcher<'a> {
 }
 
 impl Visitor for Watcher<'_> {
+    fn listener(&self, location: LocationRef) -> Option<Box<dyn Listener + '_>> {
+        self.next.listener(location)
+    }
+
     fn wait(&self, wait: &Wait) {
         self.next.wait(wait);
         let shard = &self.longest[wait.location % self.longest.len()];

@@ -1,4 +1,5 @@
-// Rank 1 waits for rank 0, which assembles for longer. Arguments: milliseconds, and tiny calls.
+// Rank 1 waits for rank 0, which assembles for longer. Arguments: milliseconds, and tiny calls,
+// or -1 for a crash.
 #include <mpi.h>
 #include <scorep/SCOREP_User.h>
 #include <unistd.h>
@@ -31,6 +32,7 @@ int main(int argc, char **argv) {
     mesh::Grid<double, 3> grid;
     for (int step = 0; step < 3; step++) {
         mesh::assemble(grid, rank == 0 ? std::atoi(argv[1]) : 1);
+        if (step == 2 && rank == 0 && std::atoi(argv[2]) < 0) std::abort();
         int size;
         MPI_Comm_size(MPI_COMM_WORLD, &size);
         if (size > 1) exchange(rank);

@@ -2,6 +2,8 @@
 
 mod reader;
 
+use std::process::Command;
+
 use reader::Reader;
 use scorep_tests::project::{Project, assert_has, assert_lacks, fail, succeed};
 use xtask::mpi::LAUNCH_ANYWHERE;
@@ -18,10 +20,15 @@ fn measured() -> Project {
     project
 }
 
-fn run(project: &Project, name: &str, job: &str) {
-    let mut command = project.command(&format!("timeout 90 mpirun.openmpi {job}"));
+fn launch(project: &Project, name: &str, job: &str) -> Command {
+    let mut command = project.command(&format!("prlimit --core=0 timeout 90 mpirun.openmpi {job}"));
     command.envs(LAUNCH_ANYWHERE).env("SCOREP_EXPERIMENT_DIRECTORY", name);
-    succeed(command.envs([("SCOREP_ENABLE_TRACING", "yes"), ("SCOREP_THROTTLE", "off")]));
+    command.envs([("SCOREP_ENABLE_TRACING", "yes"), ("SCOREP_THROTTLE", "off")]);
+    command
+}
+
+fn run(project: &Project, name: &str, job: &str) {
+    succeed(&mut launch(project, name, job));
 }
 
 fn read(project: &Project, arguments: &str) -> Reader {
@@ -108,6 +115,41 @@ fn the_timeline_shows_a_wait_and_zooms_and_pans() {
     let name = reader.point("#timeline", "", [0.05, 0.35]);
     reader.drag(name, name);
     assert!(reader.evaluate(height).as_u64() > closed);
+    reader.close();
+}
+
+#[test]
+fn a_crash_comes_first_and_the_timeline_shows_where_the_others_stood() {
+    let project = measured();
+    assert!(!launch(&project, "crashed", "-n 2 ./halo 400 -1").output().unwrap().status.success());
+    let mut reader = read(&project, "crashed");
+    assert_has(&reader.text("header"), "did not finish");
+    let first = reader.texts("main .card").swap_remove(0);
+    assert!(first.starts_with("The run did not finish: rank 0 got SIGABRT"), "{first}");
+    assert_has(&reader.texts("#unfinished .spot")[1], "MPI_Recv");
+
+    reader.click("#unfinished .spot:last-child a", "Timeline");
+    let [crashed, waiting] = [0.35, 0.8].map(|y| reader.point("#timeline", "", [0.98, y]));
+    assert_has(&reader.hover(waiting), "MPI_Recv");
+    assert_lacks(&reader.hover(crashed), "MPI_");
+    reader.close();
+}
+
+#[test]
+fn the_timeline_of_a_sampled_run_shows_the_sampled_functions() {
+    let project = Project::new();
+    project.write("sampled.c", include_str!("../report/sampled.c"));
+    project.run("mpicc.openmpi -g -O1 sampled.c -o app");
+    run(&project, "sampled", "-n 2 scorep-run --sample ./app");
+    let mut reader = read(&project, "sampled");
+    reader.click(".finding:has(code[title$=MPI_Barrier]) a", "Timeline");
+    let [waiting, working] = [0.35, 0.8].map(|y| reader.point("#timeline", "", [0.57, y]));
+    for part in ["MPI_Barrier\n", "Called by main", "for MPI Rank 1"] {
+        assert_has(&reader.hover(waiting), part);
+    }
+    for part in ["work\n", "Called by main", "On the critical path"] {
+        assert_has(&reader.hover(working), part);
+    }
     reader.close();
 }
 

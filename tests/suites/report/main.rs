@@ -10,10 +10,10 @@ use xtask::{checkout, process};
 /// The directory of `ranks` and `threads`.
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let directory = checkout::fresh_directory("report").unwrap();
-    for (name, compiler) in [("ranks", &["mpicc.openmpi"][..]), ("threads", &["gcc", "-fopenmp"])] {
+    for (name, compiler) in [("ranks", "mpicc.openmpi"), ("threads", "gcc")] {
         let source = checkout::root().join(format!("tests/suites/report/{name}.c"));
         let mut command = scorep_tests::command("scorep");
-        command.args(compiler).args(["-g", "-O1"]).arg(source);
+        command.args([compiler, "-fopenmp", "-g", "-O1"]).arg(source);
         process::read(command.arg("-o").arg(directory.join(name))).unwrap();
     }
     directory
@@ -79,12 +79,46 @@ fn a_late_sender_ranks_first() {
     let findings = first_findings("ranks", "late-sender", "late_sender", "MPI_Recv");
     assert_causes(&findings, "assemble", json!([[0, 0]]));
     let summary = findings[0]["summary"].as_str().unwrap();
-    for part in ["ranks 1-3 wait ", "MPI_Recv from take_from, ranks.c:", ", because rank 0 spends "]
-    {
+    for part in [
+        "ranks 1-3 wait ",
+        "MPI_Recv from take_from (defined at ranks.c:",
+        ", because rank 0 spends ",
+    ] {
         assert_has(summary, part);
     }
     let [start, end] = [0, 1].map(|at| findings[0]["time_range"][at].as_f64().unwrap());
     assert!(end - start > 0.4, "{start} to {end}");
+}
+
+#[test]
+fn a_rank_that_waits_for_its_worker_is_late_because_of_that_worker_s_code() {
+    let findings = first_findings("ranks", "slow-worker", "imbalance", "MPI_Allreduce");
+    assert_causes(&findings, "relax", json!([[2, 2]]));
+}
+
+#[test]
+fn polling_counts_as_waiting() {
+    for report in &reports(&measure("ranks", "polling").0) {
+        let split = &report["ranks"][1]["split"];
+        let seconds = |rank: usize| report["ranks"][rank]["split"]["computation"].as_f64().unwrap();
+        assert!(seconds(1) < seconds(0) / 2.0, "{split}");
+        assert_causes(&report["findings"].as_array().unwrap()[..1], "assemble", json!([[0, 0]]));
+    }
+}
+
+#[test]
+fn in_a_sampled_run_the_slow_rank_and_function_are_named() {
+    let project = Project::new();
+    project.write("sampled.c", include_str!("sampled.c"));
+    project.run("mpicc.openmpi -g -O1 sampled.c -o app");
+    let mut command = project.command("timeout 90 mpirun.openmpi -n 2 scorep-run --sample ./app");
+    command.env("SCOREP_EXPERIMENT_DIRECTORY", "results").env("SCOREP_ENABLE_TRACING", "true");
+    let alone = MACHINE.lock().unwrap_or_else(PoisonError::into_inner);
+    succeed(command.envs(xtask::mpi::LAUNCH_ANYWHERE));
+    drop(alone);
+    let findings = reports(&project).map(|report| report["findings"][0].clone());
+    assert_causes(&findings, "work", json!([[1, 1]]));
+    assert_has(findings[0]["summary"].as_str().unwrap(), "because rank 1 spends ");
 }
 
 #[test]
@@ -140,7 +174,12 @@ fn a_balanced_program_gets_no_alarm() {
 
 #[test]
 fn a_function_that_one_rank_throttled_is_named_and_folded() {
-    for report in reports(&measure("ranks", "throttled").0) {
+    let (project, _) = measure("ranks", "throttled");
+    let diff = project.run("scorep-report --json --diff results/traces.otf2 results");
+    let diff: Value = serde_json::from_str(&diff).unwrap();
+    assert_eq!(diff["folded"], json!(["bump"]));
+    assert!(diff["paths"].as_array().unwrap().iter().all(|it| it["name"] != "bump"));
+    for report in reports(&project) {
         assert_eq!(report["trust"]["throttled"], json!(["bump"]));
         let paths = report["call_paths"].as_array().unwrap().iter();
         let mut functions =
@@ -153,10 +192,10 @@ fn a_function_that_one_rank_throttled_is_named_and_folded() {
 fn a_crashed_run_says_where_its_ranks_stood() {
     let (project, _) = measure("ranks", "crash");
     let text = project.run("scorep-report");
-    assert_has(&text, "Partial     rank 1 got SIGABRT");
+    assert!(text.starts_with("The run did not finish: rank 1 got SIGABRT"), "{text}");
     assert_has(&text, "rank 1, Master thread (SIGABRT): main, for ");
     for table in ["--flat", "--tree", "--mpi"] {
-        assert_has(&project.run(&format!("scorep-report {table}")), "The run is partial");
+        assert_has(&project.run(&format!("scorep-report {table}")), "The run did not finish");
     }
     assert!(reports(&project).iter().all(|it| it["trust"]["standstill"][0]["ending"] == "SIGABRT"));
 }

@@ -1,5 +1,6 @@
 // Four ranks with the one fault that the argument names. Work is sleep, so that load changes little.
 #include <mpi.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,6 +22,11 @@ KEEP void residual(void) { MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MP
 KEEP void pass_to(int other) { MPI_Send(&value, 1, MPI_DOUBLE, other, 0, WORLD); }
 KEEP void take_from(int other) { MPI_Recv(&value, 1, MPI_DOUBLE, other, 0, WORLD, MPI_STATUS_IGNORE); }
 
+KEEP void poll_for(int other) {
+    for (int has_come = 0; !has_come;) MPI_Iprobe(other, 0, WORLD, &has_come, MPI_STATUS_IGNORE);
+    take_from(other);
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
@@ -38,6 +44,13 @@ int main(int argc, char **argv) {
         for (int other = 1; other < size && rank == 0; other++) pass_to(other);
         if (rank > 0) take_from(0);
         relax(300);
+    } else if (!strcmp(fault, "slow-worker")) {
+#pragma omp parallel num_threads(2)
+        relax(rank == 2 && omp_get_thread_num() == 1 ? 1000 : 200);
+    } else if (!strcmp(fault, "polling")) {
+        assemble(rank == 0 ? 200 : 50);
+        if (rank == 0) pass_to(1);
+        if (rank == 1) poll_for(0);
     } else if (!strcmp(fault, "pipeline")) {
         if (rank > 0) take_from(rank - 1);
         sweep(300);

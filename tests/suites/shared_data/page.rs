@@ -9,6 +9,7 @@ const SAMPLES: &[(&str, usize)] = &[
     ("cubex/cuda-8.0dev.cubex", 3),
     ("cubex/mpi-big-endian-1.4.cubex", 3),
     ("cubex/scalasca-summary.cubex", 3),
+    ("cubex/value-types.cubex", 3),
     ("otf2/hip-metrics-9.0", 2),
     ("otf2/hybrid-7.0", 1),
 ];

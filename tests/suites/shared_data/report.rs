@@ -15,10 +15,7 @@ fn every_sample_has_a_report_that_adds_up() {
     let Some(samples) = scorep_tests::shared_data("samples") else { return };
     let entries =
         ["cubex", "otf2"].into_iter().flat_map(|it| fs::read_dir(samples.join(it)).unwrap());
-    // That one has values of every type, and no time.
-    let paths =
-        entries.map(|it| it.unwrap().path()).filter(|it| !it.ends_with("value-types.cubex"));
-    for path in paths {
+    for path in entries.map(|it| it.unwrap().path()) {
         assert!(report(&path, &[]).lines().count() <= 50, "{path:?}");
         assert!(report(&path, &["--flat", "--tree", "--mpi"]).contains("Call tree"), "{path:?}");
         let json: Value = serde_json::from_str(&report(&path, &["--json"])).unwrap();
@@ -29,7 +26,10 @@ fn every_sample_has_a_report_that_adds_up() {
             functions.filter(|it| it["category"] != "kernel" && it["category"] != "gpu_idle");
         let by_function: f64 = on_cpus.map(|it| number(&it["exclusive"]["sum"])).sum();
         let by_part: f64 = spent.map(|it| number(it.1)).sum();
-        assert!((by_function / by_part - 1.0).abs() < 1e-6, "{path:?}: {by_function}, {by_part}");
+        assert!(
+            (by_function - by_part).abs() <= 1e-6 * by_part,
+            "{path:?}: {by_function}, {by_part}"
+        );
     }
 }
 

@@ -1,10 +1,12 @@
-//! Reads one location's events into stretches.
+//! Turns one location's events into stretches.
 
-use otf2::{Archive, CallingContextRef, Definitions, Event, LocationRef, Problem, RegionRef};
+use otf2::definitions::Location;
+use otf2::{CallingContextRef, Definitions, Event, LocationRef, RegionRef};
 use rustc_hash::FxHashMap;
+use scorep_waits::Listener;
 
-use super::Clock;
 use super::stretches::Stretches;
+use super::{Recorder, lock};
 use crate::regions::Kind;
 
 /// A deeper call counts as made from this depth.
@@ -25,7 +27,7 @@ pub(super) struct Lane {
     pub stretches: Stretches,
     /// A parent comes before its children.
     pub paths: Vec<Path>,
-    /// In nanoseconds since the start of the trace: its last event, or the first after the window.
+    /// In nanoseconds since the start of the trace: its last event.
     pub end: u64,
 }
 
@@ -58,16 +60,13 @@ impl Stack<'_> {
 
     /// A sampled program names its whole stack with each event.
     fn become_context(&mut self, context: CallingContextRef) {
-        let definitions = self.definitions;
-        let upwards =
-            std::iter::successors(definitions.get(context), |it| definitions.get(it.parent));
-        let chain: Vec<_> = upwards.take(definitions.calling_contexts.len()).collect();
+        let chain: Vec<_> = self.definitions.unwind(context).collect();
         self.frames.clear();
-        chain.iter().rev().for_each(|context| self.enter(context.region));
+        chain.iter().rev().for_each(|&region| self.enter(region));
     }
 
-    fn apply(&mut self, event: Event) {
-        match event {
+    fn apply(&mut self, event: &Event) {
+        match *event {
             Event::Enter { region } => self.enter(region),
             Event::Leave { region } => self.leave(region),
             Event::CallingContextEnter { context, .. }
@@ -109,52 +108,57 @@ fn kind_of(definitions: &Definitions, region: RegionRef, is_stream: bool) -> Kin
     }
 }
 
-pub(super) fn read(
-    archive: &Archive,
-    definitions: &Definitions,
-    location: &otf2::definitions::Location,
-    clock: &Clock,
-    room: usize,
-) -> Result<Lane, otf2::Error> {
-    let nothing = Path { parent: NOTHING, region: RegionRef::UNDEFINED, kind: Kind::Idle };
-    let mut stack = Stack {
-        definitions,
-        is_stream: location.kind == otf2::LocationType::ACCELERATOR_STREAM,
-        paths: vec![nothing],
-        indices: FxHashMap::default(),
-        frames: Vec::new(),
-    };
-    let (mut stretches, mut drawn, mut now) = (Stretches::new(room), clock.from, 0);
-    let mut draw = |stack: &Stack, now: u64| {
-        let (path, end) = (stack.frames.last().map_or(NOTHING, |it| *it), now.min(clock.to));
-        stretches.push(end.saturating_sub(drawn), path, stack.paths[path as usize].kind);
-        drawn = drawn.max(end);
-    };
-    let mut scan = || {
-        let mut events = archive.events(location.id)?;
-        while let Some(record) = events.read()? {
-            now = now.max(clock.nanoseconds(record.time));
-            if now >= clock.to {
-                break;
-            }
-            if moves_the_stack(&record.event) {
-                draw(&stack, now);
-                stack.apply(record.event);
-            }
-        }
-        Ok::<_, otf2::Error>(())
-    };
-    if let Err(error) = scan() {
-        // What a crash has left is shown; the report says that it is cut off.
-        match error.problem() {
-            Problem::Cut { .. } => {}
-            Problem::Io(cause) if cause.kind() == std::io::ErrorKind::NotFound => {}
-            _ => return Err(error),
+pub(super) struct Builder<'a> {
+    recorder: &'a Recorder,
+    id: LocationRef,
+    position: usize,
+    stack: Stack<'a>,
+    stretches: Stretches,
+    /// In nanoseconds since the start of the trace, as is `now`.
+    drawn: u64,
+    now: u64,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(recorder: &'a Recorder, location: &Location, position: usize) -> Self {
+        let nothing = Path { parent: NOTHING, region: RegionRef::UNDEFINED, kind: Kind::Idle };
+        let stack = Stack {
+            definitions: &recorder.definitions,
+            is_stream: location.kind == otf2::LocationType::ACCELERATOR_STREAM,
+            paths: vec![nothing],
+            indices: FxHashMap::default(),
+            frames: Vec::new(),
+        };
+        let (stretches, drawn) = (Stretches::new(recorder.room_per_lane), recorder.clock.from);
+        Self { recorder, id: location.id, position, stack, stretches, drawn, now: 0 }
+    }
+
+    fn draw(&mut self) {
+        let path = self.stack.frames.last().map_or(NOTHING, |it| *it);
+        let (kind, end) =
+            (self.stack.paths[path as usize].kind, self.now.min(self.recorder.clock.to));
+        self.stretches.push(end.saturating_sub(self.drawn), path, kind);
+        self.drawn = self.drawn.max(end);
+    }
+}
+
+impl Listener for Builder<'_> {
+    fn event(&mut self, ticks: u64, event: &Event) {
+        let clock = &self.recorder.clock;
+        self.now = self.now.max(clock.nanoseconds(ticks));
+        if self.now < clock.to && moves_the_stack(event) {
+            self.draw();
+            self.stack.apply(event);
         }
     }
-    draw(&stack, now);
-    stretches.close_block();
-    Ok(Lane { id: location.id, stretches, paths: stack.paths, end: now })
+
+    fn finish(mut self: Box<Self>) {
+        self.draw();
+        self.stretches.close_block();
+        let Self { recorder, id, position, stack, stretches, now, .. } = *self;
+        lock(&recorder.lanes)[position] =
+            Some(Lane { id, stretches, paths: stack.paths, end: now });
+    }
 }
 
 fn moves_the_stack(event: &Event) -> bool {

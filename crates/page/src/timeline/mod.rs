@@ -7,12 +7,12 @@ mod stretches;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use otf2::definitions::Location;
-use otf2::{Archive, Definitions, LocationType};
-use scorep_waits::{Message, Segment, Visitor, Wait};
+use otf2::{Archive, Definitions, LocationRef, LocationType};
+use rustc_hash::FxHashMap;
+use scorep_waits::{Listener, Message, Segment, Visitor, Wait};
 
 use crate::Error;
 use lane::Lane;
@@ -20,7 +20,7 @@ pub(crate) use output::Timeline;
 use selection::{Greatest, Interval, Intervals};
 
 /// What a page has room for. Together they stay under 15 MB.
-const STRETCHES: usize = 800_000;
+const STRETCHES: usize = 500_000;
 const WAITS: usize = 50_000;
 const MESSAGES: usize = 40_000;
 const SEGMENTS: usize = 30_000;
@@ -29,7 +29,7 @@ const MOST_BINS_PER_LANE: usize = 2048;
 const MOST_LANES: usize = 8192;
 
 /// A window gets so many times that room.
-const WINDOW_FACTOR: usize = 5;
+const WINDOW_FACTOR: usize = 8;
 
 /// In seconds since the start of the trace.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,24 +57,46 @@ impl Clock {
         ((seconds * 1e9).round() - self.from as f64) as i64
     }
 
-    /// The start and the length of the part that lies in the window.
-    fn clip(&self, start: f64, end: f64) -> Option<(u64, u64)> {
-        let [start, end] =
-            [start, end].map(|it| (self.in_window(it).max(0) as u64).min(self.to - self.from));
-        (start < end).then(|| (start, end - start))
+    /// How much of the window lies in a trace that ends at `end`.
+    fn length(&self, end: u64) -> u64 {
+        self.to.min(end).saturating_sub(self.from).max(1)
+    }
+
+    /// Refuses a window that lies past that end.
+    fn check(&self, end: u64) -> Result<(), Error> {
+        if end > self.from || self.from == 0 {
+            return Ok(());
+        }
+        Err(self.empty(format!("the trace ends at {} s", end as f64 / 1e9)))
+    }
+
+    fn empty(&self, cause: String) -> Error {
+        Error::EmptyWindow { from: self.from as f64 / 1e9, cause }
     }
 }
 
 /// Sent, received, sender, receiver, bytes and tag.
 type Arrow = (i64, i64, usize, usize, u64, u32);
 
-/// Holds the calls of a trace, and as the visitor of its analysis collects what that finds.
+/// The visitor of a trace's analysis. It collects the calls as they are read, and then what the
+/// analysis finds.
 pub struct Recorder {
     definitions: Definitions,
     clock: Clock,
-
-    lanes: Vec<Lane>,
+    /// The locations that get a lane, each with its position.
+    shown: FxHashMap<LocationRef, usize>,
     omitted_lanes: usize,
+    room_per_lane: usize,
+    /// How many times the usual room it has.
+    factor: usize,
+    lanes: Mutex<Vec<Option<Lane>>>,
+    overlay: OnceLock<Overlay>,
+}
+
+/// What is drawn over the calls. It needs the length of the trace, which only its events tell.
+struct Overlay {
+    /// In nanoseconds since the start of the trace.
+    end: u64,
     waits: Mutex<Intervals>,
     critical: Mutex<Intervals>,
     /// By their hashes, which makes an even sample.
@@ -82,80 +104,89 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn read(anchor: &Path, window: Window) -> Result<Self, Error> {
-        let archive = Archive::open(anchor)?;
-        let definitions = archive.definitions()?;
+    /// Reads no events.
+    pub fn new(anchor: &Path, window: Window) -> Result<Self, Error> {
+        let definitions = Archive::open(anchor)?.definitions()?;
         let ticks =
             definitions.clock().filter(|it| it.ticks_per_second > 0).ok_or(Error::NoClock)?;
         let nanoseconds = |seconds: f64| (seconds * 1e9).round() as u64;
-        let mut clock = Clock {
+        let clock = Clock {
             start: ticks.start,
             nanoseconds_per_tick: 1e9 / ticks.ticks_per_second as f64,
             from: window.from.map_or(0, nanoseconds),
             to: window.to.map_or(u64::MAX, nanoseconds),
         };
-        let empty = |cause| Error::EmptyWindow { from: window.from.unwrap_or(0.0), cause };
         if let Some(to) = window.to.filter(|_| clock.to <= clock.from) {
-            return Err(empty(format!("it ends at {to} s")));
+            return Err(clock.empty(format!("it ends at {to} s")));
+        }
+        if ticks.length > 0 {
+            clock.check(clock.nanoseconds(ticks.start.saturating_add(ticks.length)))?;
         }
         let factor = if window == Window::default() { 1 } else { WINDOW_FACTOR };
-
         let mut locations = running_locations(&definitions);
         let omitted_lanes = locations.drain(locations.len().min(MOST_LANES)..).len();
-        let room = room_per_lane(&locations, STRETCHES * factor);
-        let lanes =
-            in_parallel(&locations, |it| lane::read(&archive, &definitions, it, &clock, room));
-        let lanes = lanes.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let end = lanes.iter().map(|lane| lane.end).max().unwrap_or(0);
-        if end <= clock.from && clock.from > 0 {
-            return Err(empty(format!("the trace ends at {} s", end as f64 / 1e9)));
-        }
-        clock.to = clock.to.min(end.max(1));
-
-        let bins = (SHADING_BINS / lanes.len().max(1)).min(MOST_BINS_PER_LANE);
-        let intervals =
-            |room| Mutex::new(Intervals::new(room * factor, bins, clock.to - clock.from));
         Ok(Self {
-            waits: intervals(WAITS),
-            critical: intervals(SEGMENTS),
-            messages: Mutex::new(Greatest::new(MESSAGES * factor)),
+            omitted_lanes,
+            room_per_lane: room_per_lane(&locations, STRETCHES * factor),
+            shown: locations.iter().map(|it| it.id).zip(0..).collect(),
+            lanes: Mutex::new(locations.iter().map(|_| None).collect()),
+            overlay: OnceLock::new(),
             definitions,
             clock,
-
-            lanes,
-            omitted_lanes,
+            factor,
         })
+    }
+
+    fn overlay(&self) -> &Overlay {
+        self.overlay.get_or_init(|| {
+            let end = lock(&self.lanes).iter().flatten().map(|lane| lane.end).max().unwrap_or(0);
+            let bins = (SHADING_BINS / self.shown.len().max(1)).min(MOST_BINS_PER_LANE);
+            let intervals =
+                |room| Mutex::new(Intervals::new(room * self.factor, bins, self.clock.length(end)));
+            let messages = Mutex::new(Greatest::new(MESSAGES * self.factor));
+            Overlay { end, waits: intervals(WAITS), critical: intervals(SEGMENTS), messages }
+        })
+    }
+
+    /// In nanoseconds.
+    fn length(&self) -> u64 {
+        self.clock.length(self.overlay().end)
+    }
+
+    /// The start and the length of the part that lies in the window.
+    fn clip(&self, start: f64, end: f64) -> Option<(u64, u64)> {
+        let [start, end] =
+            [start, end].map(|it| (self.clock.in_window(it).max(0) as u64).min(self.length()));
+        (start < end).then(|| (start, end - start))
     }
 }
 
 impl Visitor for Recorder {
+    fn listener(&self, id: LocationRef) -> Option<Box<dyn Listener + '_>> {
+        Some(Box::new(lane::Builder::new(self, self.definitions.get(id)?, *self.shown.get(&id)?)))
+    }
+
     fn wait(&self, &Wait { metric, location, start, end, awaited, .. }: &Wait) {
-        if let Some((start, length)) = self.clock.clip(start, end) {
-            let kind = metric as u8;
-            lock(&self.waits).add(Interval { length, start, location, kind, partner: awaited });
+        if let Some((start, length)) = self.clip(start, end) {
+            let wait = Interval { length, start, location, kind: metric as u8, partner: awaited };
+            lock(&self.overlay().waits).add(wait);
         }
     }
 
     fn message(&self, message: &Message) {
         let [sent, received] = [message.sent, message.received].map(|it| self.clock.in_window(it));
-        if sent.max(received) >= 0 && sent.min(received) <= (self.clock.to - self.clock.from) as i64
-        {
+        if sent.max(received) >= 0 && sent.min(received) <= self.length() as i64 {
             let Message { sender, receiver, bytes, tag, .. } = *message;
             let arrow = (sent, received, sender, receiver, bytes, tag);
             let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(arrow);
-            lock(&self.messages).offer((hash, arrow));
+            lock(&self.overlay().messages).offer((hash, arrow));
         }
     }
 
     fn segment(&self, &Segment { location, start, end }: &Segment) {
-        if let Some((start, length)) = self.clock.clip(start, end) {
-            lock(&self.critical).add(Interval {
-                length,
-                start,
-                location,
-                kind: 0,
-                partner: location,
-            });
+        if let Some((start, length)) = self.clip(start, end) {
+            let segment = Interval { length, start, location, kind: 0, partner: location };
+            lock(&self.overlay().critical).add(segment);
         }
     }
 }
@@ -188,20 +219,4 @@ fn room_per_lane(locations: &[&Location], mut room: usize) -> usize {
         room -= count;
     }
     room
-}
-
-fn in_parallel<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let work = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(result) = items.get(index).map(&job) else { break };
-            lock(&results).push((index, result));
-        }
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(items.len());
-    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-    results.sort_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::lane::{Lane, NOTHING};
 use super::selection::IntervalData;
 use super::{Arrow, Recorder};
+use crate::Error;
 use crate::regions::{Kind, Regions};
 use crate::tree::{Place, process_name};
 
@@ -19,7 +20,6 @@ use crate::tree::{Place, process_name};
 pub(crate) struct Timeline {
     from: f64,
     length: u64,
-
     omitted_lanes: usize,
     processes: Vec<String>,
     lanes: Vec<LaneData>,
@@ -86,7 +86,10 @@ fn describe(definitions: &Definitions, id: RegionRef) -> cubex::Region {
     let Some(region) = definitions.get(id) else {
         return cubex::Region { name: format!("undefined region {}", id.0), ..Default::default() };
     };
+    let is_throttled = definitions.text(region.description) == cubex::THROTTLED_ATTRIBUTE;
+    let mark = is_throttled.then(|| cubex::Attribute::new(cubex::THROTTLED_ATTRIBUTE, "true"));
     cubex::Region {
+        attributes: Vec::from_iter(mark),
         name: definitions.text(region.name).into(),
         paradigm: region.paradigm.to_string(),
         file: definitions.text(region.file).into(),
@@ -100,31 +103,37 @@ fn unlocked<T>(mutex: Mutex<T>) -> T {
 }
 
 impl Recorder {
-    /// Without an analysis, only the calls are shown.
-    pub(crate) fn finish(self, analysis: Option<&Analysis>, regions: &mut Regions) -> Timeline {
+    pub(crate) fn finish(
+        mut self,
+        analysis: &Analysis,
+        regions: &mut Regions,
+    ) -> Result<Timeline, Error> {
+        self.clock.check(self.overlay().end)?;
+        let length = self.length();
+        let overlay = self.overlay.take().expect("it was just used");
+        let lanes: Vec<_> = unlocked(self.lanes).into_iter().flatten().collect();
         let definitions = &self.definitions;
-        let by_id: FxHashMap<_, _> = self.lanes.iter().map(|lane| lane.id).zip(0..).collect();
-        let lane_of = |location: usize| by_id.get(analysis?.location_ids.get(location)?).copied();
+        let by_id: FxHashMap<_, _> = lanes.iter().map(|lane| lane.id).zip(0..).collect();
+        let lane_of = |location: usize| by_id.get(analysis.location_ids.get(location)?).copied();
         let (list, indices) = (vec![(NOTHING, 0, Kind::Idle)], FxHashMap::default());
         let mut paths = Paths { definitions, regions, list, indices };
-        let messages = unlocked(self.messages);
+        let messages = unlocked(overlay.messages);
         let placed = |(_, (sent, received, sender, receiver, bytes, tag)): (u64, Arrow)| {
             Some((sent, received, lane_of(sender)?, lane_of(receiver)?, bytes, tag))
         };
         let groups = definitions.location_groups.iter().enumerate();
-        Timeline {
+        Ok(Timeline {
             from: self.clock.from as f64 / 1e9,
-            length: self.clock.to - self.clock.from,
-
+            length,
             omitted_lanes: self.omitted_lanes,
             processes: groups.map(|(at, it)| process_name(definitions.text(it.name), at)).collect(),
-            lanes: self.lanes.iter().map(|lane| paths.lane(lane)).collect(),
+            lanes: lanes.iter().map(|lane| paths.lane(lane)).collect(),
             paths: paths.list,
             wait_names: Metric::WAITS.iter().map(|&it| (it as u8, it.title())).collect(),
-            waits: unlocked(self.waits).finish(lane_of),
-            critical: unlocked(self.critical).finish(lane_of),
+            waits: unlocked(overlay.waits).finish(lane_of),
+            critical: unlocked(overlay.critical).finish(lane_of),
             total_messages: messages.seen,
             messages: messages.into_sorted().filter_map(placed).collect(),
-        }
+        })
     }
 }

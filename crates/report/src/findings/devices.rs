@@ -11,15 +11,15 @@ use crate::text::{count, time};
 const WELL_USED: f64 = 0.7;
 const MOST_PLACES: usize = 64;
 
-pub fn idle_gpu(case: &Case) -> Result<Option<Candidate>, ReadError> {
+pub fn idle_gpu(case: &Case) -> Result<Vec<Candidate>, ReadError> {
     let working = case.budget.working;
     let Some(busy) = case.budget.gpu_busy.filter(|&busy| busy < WELL_USED * working) else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
     // Waits for other ranks have findings of their own, and waits for the GPU keep it busy.
     let mean = |at| case.mean_in(&[Computation, GpuCall, Io], at);
     let paths = case.paths_by(mean);
-    let Some(&path) = paths.first() else { return Ok(None) };
+    let Some(&path) = paths.first() else { return Ok(Vec::new()) };
     let seconds = (working - busy).min(paths.iter().map(|&at| mean(at)).sum());
     let (site, spent) = case.spot(path)?;
     let summary = format!(
@@ -29,7 +29,7 @@ pub fn idle_gpu(case: &Case) -> Result<Option<Candidate>, ReadError> {
         time(spent),
         case.name(path),
     );
-    Ok(Some(Candidate { kind: FindingKind::IdleGpu, seconds, summary, site, cause: None }))
+    Ok(vec![Candidate { kind: FindingKind::IdleGpu, seconds, summary, site, cause: None }])
 }
 
 pub fn io(case: &Case) -> Result<Vec<Candidate>, ReadError> {

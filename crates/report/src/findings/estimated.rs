@@ -30,7 +30,13 @@ pub fn candidates(
         let wall = survey.paths[at].wall;
         if WAITING.contains(&survey.activities[at]) { wall.mean - wall.min } else { 0.0 }
     });
-    let call = |&path: &usize| Ok(Call { path, walls: survey.walls(&[path])? });
+    let call = |&path: &usize| {
+        let mut walls = survey.walls(&[path])?;
+        for around in case.loops.iter().filter(|it| it.poll == path) {
+            walls.iter_mut().zip(&around.walls).for_each(|(wall, more)| *wall += more);
+        }
+        Ok(Call { path, walls })
+    };
     let calls =
         uneven.iter().take(MOST_SUSPECTS).map(call).collect::<Result<Vec<_>, ReadError>>()?;
 

@@ -88,8 +88,14 @@ pub fn rest(
     } else {
         String::new()
     };
+    let elsewhere = match seconds - mean(path) {
+        more if more >= 0.05 * seconds => {
+            format!("; {} more is at stake in other calls", time(more))
+        }
+        _ => String::new(),
+    };
     let summary = format!(
-        "{} {} in {}{calls}{}",
+        "{} {} in {}{calls}{}{elsewhere}",
         case.ranks_do(&site.processes, "spend"),
         case.duration(spent),
         case.name(path),

@@ -1,12 +1,12 @@
 //! Turns the survey and the waits into findings, ranked by the wall-clock time at stake.
 //!
-//! Each module proposes candidates. Those for time between processes draw on one account, the time
-//! that the average process loses, so no second is blamed twice.
+//! The detectors that `kinds` lists propose candidates, which are joined and ranked here.
 
-mod advice;
 mod devices;
 mod estimated;
+mod kinds;
 mod messages;
+mod ranks;
 mod threads;
 mod traced;
 
@@ -15,9 +15,11 @@ use rustc_hash::FxHashMap;
 
 use crate::activity::Activity;
 use crate::budget::{Budget, ratio};
+use crate::polling::Loop;
 use crate::survey::Survey;
 use crate::text::{self, Source, count, percent, time};
-use crate::{Finding, FindingKind, Site, Waits};
+use crate::{Finding, Site, Waits};
+pub use kinds::FindingKind;
 use traced::Traced;
 
 /// The least share of the working time that is worth a finding.
@@ -30,6 +32,7 @@ const LEAST_SECONDS: f64 = 1e-3;
 struct Case<'a> {
     survey: &'a Survey<'a>,
     budget: &'a Budget,
+    loops: &'a [Loop],
     traced: Option<Traced<'a>>,
 }
 
@@ -62,28 +65,15 @@ impl Account {
 pub fn find(
     survey: &Survey,
     budget: &Budget,
+    loops: &[Loop],
     waits: Option<&Waits>,
 ) -> Result<Vec<Finding>, ReadError> {
-    let case = Case { survey, budget, traced: waits.map(|waits| Traced::new(survey, waits)) };
+    let case =
+        Case { survey, budget, loops, traced: waits.map(|waits| Traced::new(survey, waits)) };
     let mut candidates = Vec::new();
-    if survey.system.processes.len() > 1 {
-        let mut account = Account(budget.lost_between_processes());
-        let tiny = messages::tiny_paths(&case);
-        candidates = match &case.traced {
-            Some(traced) => traced.candidates(&case, &tiny, &mut account)?,
-            None => estimated::candidates(&case, &tiny, &mut account)?,
-        };
-        // Waits for a rank that is busy with tiny messages are part of their price.
-        let knock_on = candidates.extract_if(.., |it| it.kind == FindingKind::TinyMessages);
-
-        let knock_on: f64 = knock_on.map(|it| it.seconds).sum();
-        let own = messages::tiny(&case, &tiny, &mut account)?;
-        candidates.extend(own.map(|it| Candidate { seconds: it.seconds + knock_on, ..it }));
-        candidates.extend(messages::rest(&case, &tiny, &account)?);
+    for detect in kinds::DETECTORS {
+        candidates.extend(detect(&case)?);
     }
-    candidates.extend(threads::candidates(&case)?);
-    candidates.extend(devices::idle_gpu(&case)?);
-    candidates.extend(devices::io(&case)?);
     Ok(rank(&case, candidates).into_iter().map(|it| case.finding(it)).collect())
 }
 
@@ -137,12 +127,18 @@ impl Case<'_> {
     fn finding(&self, candidate: Candidate) -> Finding {
         let Candidate { kind, seconds, summary, site, cause } = candidate;
         let seconds = seconds.min(self.budget.working);
+        let advice = match kind {
+            FindingKind::Communication if self.traced.is_none() => {
+                "run with SCOREP_ENABLE_TRACING=true, which tells waiting from transfer"
+            }
+            _ => kind.advice(),
+        };
         Finding {
             kind,
             seconds,
             share: ratio(seconds, self.budget.seconds),
             summary,
-            advice: advice::for_kind(kind, self.traced.is_some()).into(),
+            advice: advice.into(),
             time_range: self.traced.as_ref().and_then(|traced| traced.longest_wait(site.path)),
             site: self.site(&site),
             cause: cause.map(|cause| self.site(&cause)),
@@ -154,9 +150,10 @@ impl Case<'_> {
         let mut path: Vec<_> =
             survey.tree.upwards(spot.path).map(|at| survey.region(at).name.clone()).collect();
         path.reverse();
-        let (file, line) = self.source(spot.path).map_or((None, None), |(_, it)| it);
+        let (at, (file, line)) = self.source(spot.path).unwrap_or((spot.path, (None, None)));
+        let caller = (at != spot.path).then(|| survey.region(at).name.clone());
         let ranks = survey.system.ranks(spot.processes.iter().copied());
-        Site { call_path: survey.tree.all[spot.path].node, path, file, line, ranks }
+        Site { call_path: survey.tree.all[spot.path].node, path, caller, file, line, ranks }
     }
 
     /// The nearest path upwards with a place in the source, and that place.
@@ -173,20 +170,21 @@ impl Case<'_> {
         places.find(|(_, place)| place.0.is_some()).filter(|&(at, _)| is_call(at))
     }
 
-    /// Such as `assemble, mesh.c:210` or `MPI_Recv from exchange, halo.c:80`.
+    /// Such as `assemble, mesh.c:210` or `MPI_Recv from exchange (defined at halo.c:80)`.
     fn name(&self, path: usize) -> String {
         let name = |at| text::short_name(&self.survey.region(at).name);
         let is_call = self.survey.activities[path] != Activity::Computation;
         let caller = self.survey.tree.all[path].parent.filter(|_| is_call);
         match self.source(path) {
             _ if name(path).contains(" @") => name(path),
-            Some((at, (file, line))) => {
-                let from = if at == path { String::new() } else { format!(" from {}", name(at)) };
-                if from.contains(" @") {
-                    return name(path) + &from;
-                }
-                format!("{}{from}, {}", name(path), text::place(file.as_deref(), line))
+            _ if self.survey.region(path).paradigm == "measurement" && !is_call => {
+                format!("{}, outside any recorded function", name(path))
             }
+            Some((at, (file, line))) => match text::place(file.as_deref(), line) {
+                place if at == path => format!("{}, {place}", name(path)),
+                _ if name(at).contains(" @") => format!("{} from {}", name(path), name(at)),
+                place => format!("{} from {} (defined at {place})", name(path), name(at)),
+            },
             None => {
                 name(path) + &caller.map(|at| format!(" from {}", name(at))).unwrap_or_default()
             }

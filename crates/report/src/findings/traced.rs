@@ -24,6 +24,8 @@ pub struct Traced<'a> {
     paths: Vec<usize>,
     /// By location of the trace.
     processes: Vec<Option<usize>>,
+    /// By OpenMP barrier and process: the path that its threads wait for most.
+    behind_barriers: FxHashMap<(usize, Option<usize>), usize>,
 }
 
 /// The waits of one metric at one path.
@@ -50,11 +52,23 @@ impl<'a> Traced<'a> {
             survey.system.processes.iter().enumerate().map(|(at, it)| (it.rank, at)).collect();
         let process =
             |owner: &Option<usize>| by_rank.get(&system.processes[(*owner)?].rank).copied();
-        Self {
-            waits,
-            paths: match_paths(survey, waits),
-            processes: system.owners.iter().map(process).collect(),
+        let processes: Vec<_> = system.owners.iter().map(process).collect();
+        let paths = match_paths(survey, waits);
+        let mut behind_barriers = FxHashMap::default();
+        for cause in &waits.analysis.causes {
+            let barrier = paths[cause.waiting_node];
+            if survey.activities[barrier] == Activity::TeamBarrier {
+                let key = (barrier, processes[cause.delaying_location]);
+                behind_barriers.entry(key).or_insert(paths[cause.delaying_node]);
+            }
         }
+        Self { waits, paths, processes, behind_barriers }
+    }
+
+    /// A master that is late because it sat in a barrier is late because of its threads' code.
+    fn delaying_path(&self, cause: &Cause) -> usize {
+        let path = self.paths[cause.delaying_node];
+        *self.behind_barriers.get(&(path, self.processes[cause.delaying_location])).unwrap_or(&path)
     }
 
     pub fn longest_wait(&self, path: usize) -> Option<[f64; 2]> {
@@ -96,8 +110,9 @@ impl<'a> Traced<'a> {
             }
         }
         join_pipelines(&mut found);
-        // A master that is late because it waited for its own threads is no cause in MPI's terms.
-        let uncaused = account.draw((waited - caused) / processes);
+        // The analysis has no cause for a rank that a lock held up, and sees no wait in polling.
+        let polled: f64 = case.loops.iter().map(|it| it.seconds).sum();
+        let uncaused = account.draw(((waited - caused).max(0.0) + polled) / processes);
         let mut rest = Account(uncaused);
         if uncaused >= THRESHOLD * case.budget.working {
             found.extend(estimated::candidates(case, tiny, &mut rest)?);
@@ -127,11 +142,11 @@ impl<'a> Traced<'a> {
     fn culprit(&self, case: &Case, place: &Place) -> Option<(usize, f64, Vec<f64>)> {
         let mut costs = FxHashMap::<usize, f64>::default();
         for cause in &place.causes {
-            *costs.entry(self.paths[cause.delaying_node]).or_default() += cost(cause);
+            *costs.entry(self.delaying_path(cause)).or_default() += cost(cause);
         }
         let path = largest(costs.keys().copied(), |at| costs[&at])?;
         let mut by_process = vec![0.0; case.survey.system.processes.len()];
-        for cause in place.causes.iter().filter(|it| self.paths[it.delaying_node] == path) {
+        for cause in place.causes.iter().filter(|it| self.delaying_path(it) == path) {
             by_process[self.processes[cause.delaying_location]?] += cost(cause);
         }
         Some((path, costs[&path] / place.cost, by_process))

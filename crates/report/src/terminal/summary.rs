@@ -3,14 +3,13 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::layout::{paragraph, table};
-use super::{is_on_gpu, label, visits};
+use super::{label, visits};
 use crate::budget::ratio;
 use crate::text::{count, percent, plain, short_name, time};
-use crate::{Category, Efficiencies, Report, Run};
+use crate::{Efficiencies, Report, Run};
 
 const MOST_FINDINGS: usize = 4;
 const MOST_FUNCTIONS: usize = 7;
-const MOST_PLACES: usize = 8;
 const MOST_THROTTLED: usize = 3;
 const PROGRAM_WIDTH: usize = 160;
 /// The lead of a line that continues a section.
@@ -22,9 +21,11 @@ impl Display for Summary<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let report = self.0;
         run(out, &report.run)?;
-        standstill(out, report)?;
+        if report.split.total() == 0.0 {
+            return untimed(out, report);
+        }
         split(out, report)?;
-        report.efficiencies.iter().try_for_each(|it| efficiencies(out, it))?;
+        report.efficiencies.iter().try_for_each(|it| efficiencies(out, it, &report.run))?;
         writeln!(out)?;
         findings(out, report)?;
         writeln!(out)?;
@@ -49,7 +50,8 @@ fn run(out: &mut Formatter, run: &Run) -> fmt::Result {
     size.extend((run.hosts > 1).then(|| count(run.hosts as f64, "host")));
     let mut text: String = plain(&run.program).chars().take(PROGRAM_WIDTH).collect();
     text += if text.is_empty() { "" } else { ": " };
-    text += &format!("{} on {}", time(run.seconds), size.join(", "));
+    text.extend((run.seconds > 0.0).then(|| time(run.seconds) + " on "));
+    text += &size.join(", ");
     let startup = run.seconds - run.working_seconds;
     if startup >= 0.01 * run.seconds && startup > 0.0 {
         text += &format!("; {} of it starts and ends MPI", time(startup));
@@ -57,17 +59,16 @@ fn run(out: &mut Formatter, run: &Run) -> fmt::Result {
     paragraph(out, "Run         ", &text)
 }
 
-fn standstill(out: &mut Formatter, report: &Report) -> fmt::Result {
-    let Some(why) = &report.trust.partial else { return Ok(()) };
-    paragraph(out, "Partial     ", &plain(why))?;
-    let places = &report.trust.standstill;
-    for place in places.iter().take(MOST_PLACES) {
-        paragraph(out, &format!("{MORE}- "), &format!("{place:#}"))?;
+fn untimed(out: &mut Formatter, report: &Report) -> fmt::Result {
+    report.trust.notes.iter().try_for_each(|note| paragraph(out, "Note        ", &plain(note)))?;
+    let mut functions: Vec<_> = report.functions.iter().filter(|it| it.visits > 0).collect();
+    if functions.is_empty() {
+        return Ok(());
     }
-    match places.len().saturating_sub(MOST_PLACES) {
-        0 => Ok(()),
-        more => writeln!(out, "{MORE}and {}; --json has all", count(more as f64, "more place")),
-    }
+    functions.sort_by_key(|it| std::cmp::Reverse(it.visits));
+    let rows = functions.iter().take(MOST_FUNCTIONS).map(|it| vec![visits(it), label(it, true)]);
+    writeln!(out, "\nTop functions, by their visits")?;
+    table(out, &["visits", "function"], &Vec::from_iter(rows))
 }
 
 fn split(out: &mut Formatter, report: &Report) -> fmt::Result {
@@ -77,7 +78,10 @@ fn split(out: &mut Formatter, report: &Report) -> fmt::Result {
     paragraph(out, "Time        ", &parts.join(", "))
 }
 
-fn efficiencies(out: &mut Formatter, it: &Efficiencies) -> fmt::Result {
+fn efficiencies(out: &mut Formatter, it: &Efficiencies, run: &Run) -> fmt::Result {
+    if let Some(gpu) = it.gpu.filter(|_| run.threads == 1) {
+        return writeln!(out, "Efficiency  GPU busy {}", percent(gpu));
+    }
     let [parallel, balance, communication] =
         [it.parallel, it.load_balance, it.communication].map(percent);
     let mut text =
@@ -90,10 +94,8 @@ fn efficiencies(out: &mut Formatter, it: &Efficiencies) -> fmt::Result {
 }
 
 fn findings(out: &mut Formatter, report: &Report) -> fmt::Result {
-    if report.findings.is_empty() && report.trust.partial.is_some() {
-        return writeln!(out, "No findings in the calls that had ended.");
-    } else if report.findings.is_empty() {
-        return writeln!(out, "No findings: no one cause of waiting or idleness stands out.");
+    if report.findings.is_empty() {
+        return writeln!(out, "{}", report.without_findings());
     }
     writeln!(out, "Findings, by the time at stake")?;
     for (number, finding) in (1_usize..).zip(&report.findings).take(MOST_FINDINGS) {
@@ -124,18 +126,13 @@ fn path(names: &[String]) -> String {
     text
 }
 
-/// A function on a GPU is set against the run's length, and any other against all threads' time.
 fn functions(out: &mut Formatter, report: &Report) -> fmt::Result {
-    let Run { processes, seconds, .. } = report.run;
-    let worked = report.split.total() - report.split.idle;
-    let shown = report.functions.iter().filter(|it| it.category != Category::GpuIdle);
-    let rows = shown.filter(|it| it.exclusive.sum > 0.0).take(MOST_FUNCTIONS).map(|it| {
+    let rows = report.top_functions().take(MOST_FUNCTIONS).map(|(it, share)| {
         let own = it.exclusive;
-        let share = if is_on_gpu(it) { ratio(own.mean, seconds) } else { ratio(own.sum, worked) };
         let numbers = [percent(share), time(own.mean), time(own.min), time(own.max)];
         [&numbers[..], &[own.max_rank.to_string(), visits(it), label(it, true)]].concat()
     });
-    if processes == 1 {
+    if report.run.processes == 1 {
         writeln!(out, "Top functions, by their own time")?;
         table(out, &["share", "time", "", "", "", "visits", "function"], &Vec::from_iter(rows))
     } else {

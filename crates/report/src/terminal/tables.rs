@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use super::layout::table;
-use super::{is_on_gpu, label, partial_line, visits};
+use super::{is_on_gpu, label, visits};
 use crate::budget::ratio;
 use crate::text::{self, plain, short_name, with_commas};
 use crate::{CallPath, Category, Function, Report};
@@ -18,10 +18,6 @@ fn seconds(value: f64) -> String {
 
 fn percent(part: f64, whole: f64) -> String {
     format!("{:.2}", 100.0 * ratio(part, whole))
-}
-
-fn worked(report: &Report) -> f64 {
-    report.split.total() - report.split.idle
 }
 
 /// Each function, as in gprof's flat profile.
@@ -45,7 +41,7 @@ impl Display for Flat<'_> {
         if !report.trust.throttled.is_empty() {
             writeln!(out, "\n>= marks a throttled function. Its time counts as its callers' own.")?;
         }
-        out.write_str(&partial_line(report))
+        Ok(())
     }
 }
 
@@ -89,7 +85,11 @@ impl Display for Tree<'_> {
             let level = if depth > MOST_INDENTED { format!("[{depth}] ") } else { String::new() };
             let indent = 2 * depth.min(MOST_INDENTED);
             rows.push(vec![
-                if is_on_gpu(function) { "-".into() } else { percent(all.sum, worked(report)) },
+                if is_on_gpu(function) {
+                    "-".into()
+                } else {
+                    percent(all.sum, report.split.worked())
+                },
                 seconds(all.sum),
                 seconds(path.exclusive.sum),
                 seconds(all.min),
@@ -108,7 +108,7 @@ impl Display for Tree<'_> {
                 "\nThrottled functions are folded into their callers; --flat lists them."
             )?;
         }
-        out.write_str(&partial_line(report))
+        Ok(())
     }
 }
 
@@ -129,8 +129,7 @@ impl Display for Mpi<'_> {
         sites.sort_by(|a, b| b.exclusive.sum.total_cmp(&a.exclusive.sum));
         by_rank(out, report)?;
         by_function(out, report, &sites)?;
-        by_site(out, report, &sites)?;
-        out.write_str(&partial_line(report))
+        by_site(out, report, &sites)
     }
 }
 
@@ -193,7 +192,7 @@ fn by_site(out: &mut Formatter, report: &Report, sites: &[&CallPath]) -> fmt::Re
         let spread = [seconds(own.min), seconds(own.max), own.max_rank.to_string()];
         [costs(report, &[site], total), spread.into(), vec![name.trim_end().into()]].concat()
     };
-    writeln!(out, "\nBy call site")?;
+    writeln!(out, "\nBy call site; a place is the first line of the caller")?;
     let titles = [&COST_TITLES[..], &["rank min s", "rank max s", "on rank", "call < callers"]];
     table(out, &titles.concat(), &sites.iter().map(row).collect::<Vec<_>>())
 }

@@ -126,6 +126,18 @@ fn a_run_without_time_and_values_that_are_no_numbers_give_valid_json() {
 }
 
 #[test]
+fn a_profile_without_time_is_ranked_by_visits() {
+    let directory = tempfile::tempdir().unwrap();
+    let (path, rows) = (directory.path().join("profile.cubex"), &HYBRID[..5]);
+    profile::write_as(&path, "mw mw", rows, "energy", MetricKind::Inclusive);
+    let report = profile::read(&path);
+    assert_eq!((report.run.processes, report.call_paths.len()), (2, 5));
+    let text = Summary(&report).to_string();
+    assert!(text.contains("no metric \"time\"") && text.contains("energy"), "{text}");
+    assert!(text.contains("function\n       4  !$omp parallel @app.c:9\n"), "{text}");
+}
+
+#[test]
 fn the_manual_names_every_field() {
     let mut report = report("mw mw", HYBRID);
     report.trust.standstill.push(Default::default());

@@ -54,12 +54,37 @@ fn a_wait_is_tied_to_the_code_that_takes_longer() {
     let finding = &report.findings[0];
     assert_eq!(
         finding.summary,
-        "ranks 1-3 wait about 4.00 s (40%) in MPI_Recv from halo, app.c:4, \
+        "ranks 1-3 wait about 4.00 s (40%) in MPI_Recv from halo (defined at app.c:4), \
          probably because rank 0 spends 4.00 s longer in assemble, app.c:8"
     );
     assert_near(&[finding.seconds, finding.share], &[3.0, 0.3]);
     assert_eq!((finding.site.call_path, &finding.site.ranks[..]), (3, &[[1, 3]][..]));
-    assert_eq!(finding.cause.as_ref().unwrap().path, ["main", "assemble"]);
+    assert_eq!((finding.site.caller.as_deref(), finding.site.line), (Some("halo"), Some(4)));
+    let cause = finding.cause.as_ref().unwrap();
+    assert_eq!((cause.path.join("/"), &cause.caller), ("main/assemble".into(), &None));
+}
+
+#[test]
+fn a_loop_that_only_polls_waits_and_one_that_works_computes() {
+    let run = |around: f64, polling: f64| {
+        let (around, polling) = ([0.0, around], [0.0, polling]);
+        let rows = [
+            ("main", 1, &[0.0; 2][..]),
+            ("main/assemble", 1, &[10.0, 2.0]),
+            ("main/spin", 1, &around),
+            ("main/spin/MPI_Test", 10_000_000, &polling),
+        ];
+        report("m m", &rows)
+    };
+    let spinning = run(5.0, 3.0);
+    assert_eq!(kinds(&spinning), [LateSender]);
+    let (split, stake) = (spinning.split, spinning.findings[0].seconds);
+    assert_near(&[split.computation, split.mpi, stake], &[12.0, 8.0, 4.0]);
+    assert!(spinning.trust.overhead_share < 0.001, "{:?}", spinning.trust);
+
+    let working = run(7.8, 0.2);
+    assert_eq!(kinds(&working), []);
+    assert_near(&[working.split.computation, working.split.mpi], &[19.8, 0.2]);
 }
 
 #[test]

@@ -22,10 +22,15 @@ pub fn read(path: &Path) -> Report {
 }
 
 pub fn write(path: &Path, locations: &str, rows: &[Row], time_kind: MetricKind) {
+    write_as(path, locations, rows, "time", time_kind);
+}
+
+/// The times go into the metric `name`.
+pub fn write_as(path: &Path, locations: &str, rows: &[Row], name: &str, time_kind: MetricKind) {
     let mut definitions = Definitions {
         metrics: vec![
             Metric::new("visits", MetricKind::Exclusive, ValueType::Uint64, "occ"),
-            Metric::new("time", time_kind, ValueType::Double, "sec"),
+            Metric::new(name, time_kind, ValueType::Double, "sec"),
         ],
         system_nodes: vec![SystemNode { name: "node a".into(), ..SystemNode::default() }],
         ..Definitions::default()
