@@ -71,6 +71,8 @@ impl Page {
         let waits = experiment.waits().and_then(Result::ok);
         let analysis = waits.map(|waits| &waits.analysis);
         let mut trees = vec![tree::of_profile(experiment.profile(), &mut regions)?];
+        let sites = report.call_paths.iter().filter_map(|it| Some((it.id, it.call_site.clone()?)));
+        trees[0].sites.extend(sites);
         trees.extend(waits.map(|waits| tree::of_waits(waits, &mut regions)).transpose()?);
         let timeline =
             recorder.zip(analysis).map(|(it, analysis)| it.finish(analysis, &mut regions));

@@ -31,7 +31,7 @@ pub(crate) struct Tree {
     parents: Vec<i64>,
     regions: Vec<usize>,
     parameters: BTreeMap<usize, String>,
-    sites: BTreeMap<usize, (String, u32)>,
+    pub sites: BTreeMap<usize, (String, u32)>,
     processes: Vec<String>,
     locations: Vec<Place>,
     /// Time comes first, if there is any.

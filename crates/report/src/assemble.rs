@@ -11,7 +11,7 @@ use crate::survey::{FunctionSums, Survey, TIME};
 use crate::system::System;
 use crate::{
     CallPath, Category, Error, Experiment, Function, Report, Run, SCHEMA_VERSION, findings,
-    polling, text, trust, untimed,
+    polling, sources, text, trust, untimed,
 };
 
 impl Report {
@@ -34,12 +34,15 @@ fn assemble(experiment: &Experiment) -> Result<Report, ReadError> {
     let threads = survey.system.processes.iter().flat_map(|it| it.threads.iter().copied());
     let order = tree.preorder(tree.roots());
     let (functions, positions) = functions(&survey, &order);
+    let call_sites = sources::call_sites(&survey, experiment.files());
+    let waits = experiment.waits().and_then(Result::ok);
     let call_path = |&at: &usize| {
         let sums = &survey.paths[at];
         CallPath {
             id: tree.all[at].node,
             parent: tree.all[at].parent.map(|parent| tree.all[parent].node),
             function: positions[sums.function],
+            call_site: call_sites.get(&at).cloned(),
             visits: sums.visits as u64,
             exclusive: sums.exclusive,
             inclusive: sums.inclusive,
@@ -52,12 +55,7 @@ fn assemble(experiment: &Experiment) -> Result<Report, ReadError> {
         run: run(experiment, &survey, &budget),
         split: budget.split(&survey, threads),
         efficiencies: budget.efficiencies(&survey),
-        findings: findings::find(
-            &survey,
-            &budget,
-            &loops,
-            experiment.waits().and_then(Result::ok),
-        )?,
+        findings: findings::find(&survey, &budget, &loops, &call_sites, waits)?,
         functions,
         call_paths: order.iter().map(call_path).collect(),
         ranks: budget.ranks(&survey),

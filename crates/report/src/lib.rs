@@ -14,6 +14,7 @@ mod findings;
 pub mod paths;
 mod polling;
 mod schema;
+pub mod sources;
 pub mod standstill;
 mod survey;
 pub mod system;

@@ -212,6 +212,9 @@ pub struct CallPath {
     pub parent: Option<usize>,
     /// Indexes [`Report::functions`].
     pub function: usize,
+    /// The file and line from which a library's function is called.
+    #[serde(default)]
+    pub call_site: Option<(String, u32)>,
     pub visits: u64,
     pub exclusive: Spread,
     pub inclusive: Spread,

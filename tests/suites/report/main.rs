@@ -79,11 +79,7 @@ fn a_late_sender_ranks_first() {
     let findings = first_findings("ranks", "late-sender", "late_sender", "MPI_Recv");
     assert_causes(&findings, "assemble", json!([[0, 0]]));
     let summary = findings[0]["summary"].as_str().unwrap();
-    for part in [
-        "ranks 1-3 wait ",
-        "MPI_Recv from take_from (defined at ranks.c:",
-        ", because rank 0 spends ",
-    ] {
+    for part in ["ranks 1-3 wait ", "MPI_Recv, ranks.c:23,", ", because rank 0 spends "] {
         assert_has(summary, part);
     }
     let [start, end] = [0, 1].map(|at| findings[0]["time_range"][at].as_f64().unwrap());

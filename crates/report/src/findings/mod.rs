@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::activity::Activity;
 use crate::budget::{Budget, ratio};
 use crate::polling::Loop;
+use crate::sources::CallSites;
 use crate::survey::Survey;
 use crate::text::{self, Source, count, percent, time};
 use crate::{Finding, Site, Waits};
@@ -33,6 +34,7 @@ struct Case<'a> {
     survey: &'a Survey<'a>,
     budget: &'a Budget,
     loops: &'a [Loop],
+    call_sites: &'a CallSites,
     traced: Option<Traced<'a>>,
 }
 
@@ -66,10 +68,16 @@ pub fn find(
     survey: &Survey,
     budget: &Budget,
     loops: &[Loop],
+    call_sites: &CallSites,
     waits: Option<&Waits>,
 ) -> Result<Vec<Finding>, ReadError> {
-    let case =
-        Case { survey, budget, loops, traced: waits.map(|waits| Traced::new(survey, waits)) };
+    let case = Case {
+        survey,
+        budget,
+        loops,
+        call_sites,
+        traced: waits.map(|waits| Traced::new(survey, waits)),
+    };
     let mut candidates = Vec::new();
     for detect in kinds::DETECTORS {
         candidates.extend(detect(&case)?);
@@ -159,10 +167,8 @@ impl Case<'_> {
     /// The nearest path upwards with a place in the source, and that place.
     fn source(&self, path: usize) -> Option<(usize, Source)> {
         let survey = self.survey;
-        let node = &survey.definitions.call_nodes[survey.tree.all[path].node];
-        let own = text::source(survey.region(path));
-        if own.0.is_none() && node.line.is_some_and(|it| it > 0) && !node.file.is_empty() {
-            return Some((path, (Some(node.file.clone()), node.line)));
+        if let Some((file, line)) = self.call_sites.get(&path) {
+            return Some((path, (Some(file.clone()), Some(*line))));
         }
         let mut places = survey.tree.upwards(path).map(|at| (at, text::source(survey.region(at))));
         let is_call =

@@ -186,13 +186,18 @@ fn by_site(out: &mut Formatter, report: &Report, sites: &[&CallPath]) -> fmt::Re
         let upwards = std::iter::successors(Some(site), |it| by_id.get(&it.parent?).copied());
         let functions: Vec<_> = upwards.take(3).map(|it| &report.functions[it.function]).collect();
         let names: Vec<_> = functions.iter().map(|it| short_name(&it.name)).collect();
-        let place = functions.get(1).map(|it| text::place(it.file.as_deref(), it.line));
-        let name = format!("{}  {}", names.join(" < "), place.unwrap_or_default());
+        let caller = functions.get(1).filter(|it| it.file.is_some());
+        let place = match (&site.call_site, caller) {
+            (Some((file, line)), _) => text::place(Some(file), Some(*line)),
+            (None, Some(it)) => format!("after {}", text::place(it.file.as_deref(), it.line)),
+            (None, None) => String::new(),
+        };
+        let name = format!("{}  {place}", names.join(" < "));
         let own = site.exclusive;
         let spread = [seconds(own.min), seconds(own.max), own.max_rank.to_string()];
         [costs(report, &[site], total), spread.into(), vec![name.trim_end().into()]].concat()
     };
-    writeln!(out, "\nBy call site; a place is the first line of the caller")?;
+    writeln!(out, "\nBy call site")?;
     let titles = [&COST_TITLES[..], &["rank min s", "rank max s", "on rank", "call < callers"]];
     table(out, &titles.concat(), &sites.iter().map(row).collect::<Vec<_>>())
 }

@@ -109,7 +109,7 @@ fn the_mpi_table_has_ranks_functions_and_sites() {
         "1 12.000000 7.000000 58.33 a",
         "* 24.000000 9.500000 39.58 *",
         "5.500000 22.92 57.89 4 0 B 0 B 0 MPI_Allreduce",
-        "5.500000 22.92 57.89 4 0 B 0 B 0 0.500000 5.000000 1 MPI_Allreduce < main app.c:4",
+        "5.500000 22.92 57.89 4 0 B 0 B 0 0.500000 5.000000 1 MPI_Allreduce < main after app.c:4",
     ] {
         assert!(lines.iter().any(|it| it == line), "{line}\n{text}");
     }
