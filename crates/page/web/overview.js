@@ -169,10 +169,7 @@ export function overviewView(root, model) {
     el(
       "div",
       { class: "columns" },
-      card(
-        "Findings, by the time at stake",
-        found.length > 0 ? found : remark(withoutFindings),
-      ),
+      card("Findings, by the time at stake", found.length > 0 ? found : remark(withoutFindings)),
       el("div", {}, topFunctions(model), noteCard("How far to trust this", trust)),
     ),
   );

@@ -18,10 +18,20 @@ const MOST_LOOPS: usize = 16;
 pub struct Loop {
     /// The path of the MPI call.
     pub poll: usize,
-    /// By process: the time of the code around the call.
-    pub walls: Vec<f64>,
-    /// That of the call and the code around it, on all threads that spin.
-    pub seconds: f64,
+    /// The paths around the call, each with the time that it spins by process.
+    pub members: Vec<(usize, Vec<f64>)>,
+}
+
+impl Loop {
+    /// Summed over all threads.
+    pub fn seconds_around(&self) -> f64 {
+        self.members.iter().flat_map(|it| &it.1).sum()
+    }
+}
+
+/// By process: how long `path` spins around a poll, if it does.
+pub fn spinning(loops: &[Loop], path: usize) -> Option<&[f64]> {
+    loops.iter().flat_map(|it| &it.members).find(|it| it.0 == path).map(|it| &it.1[..])
 }
 
 pub fn is_poll(name: &str) -> bool {
@@ -41,20 +51,19 @@ pub fn rebook(survey: &mut Survey, costs: &VisitCosts) -> Result<Vec<Loop>, Read
     let (Some(mut time), Some(mut visits)) = (open(TIME)?, open(&["visits"])?) else {
         return Ok(Vec::new());
     };
-    let (mut loops, mut booked) = (Vec::new(), Vec::new());
+    let mut loops = Vec::new();
     let [mut counts, mut polling, mut own] = [(); 3].map(|()| Vec::new());
     for &poll in polls.iter().take(MOST_LOOPS) {
         visits.stored(poll, &mut counts)?;
         time.exclusive(poll, &mut polling)?;
         let mut spins = vec![false; counts.len()];
-        let mut found =
-            Loop { poll, walls: vec![0.0; survey.system.processes.len()], seconds: 0.0 };
+        let mut found = Loop { poll, members: Vec::new() };
         let mut cost = costs.of(survey.region(poll));
         for path in members(survey, poll) {
-            if booked.contains(&path) {
+            if spinning(&loops, path).is_some() {
                 continue;
             }
-            booked.push(path);
+            let mut walls = vec![0.0; survey.system.processes.len()];
             let per_poll = survey.paths[path].visits / survey.paths[poll].visits;
             cost += per_poll * costs.of(survey.region(path));
             time.exclusive(path, &mut own)?;
@@ -65,15 +74,14 @@ pub fn rebook(survey: &mut Survey, costs: &VisitCosts) -> Result<Vec<Loop>, Read
                 };
                 survey.spent[Computation as usize][at] -= seconds;
                 survey.spent[PointToPoint as usize][at] += seconds;
-                found.walls[process] += seconds;
+                walls[process] += seconds;
                 spins[at] = true;
             }
+            found.members.push((path, walls));
         }
         for at in (0..spins.len()).filter(|&at| spins[at]) {
-            found.seconds += polling[at];
             survey.overhead[at] = (survey.overhead[at] - cost * counts[at]).max(0.0);
         }
-        found.seconds += found.walls.iter().sum::<f64>();
         loops.push(found);
     }
     Ok(loops)

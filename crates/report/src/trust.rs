@@ -58,6 +58,7 @@ pub fn assess(experiment: &Experiment, survey: &Survey, budget: &Budget, loops: 
     }
     notes.extend(polling_note(survey, budget, loops));
     notes.extend(profile_notes(survey));
+    notes.extend(unsampled_note(survey, budget));
     notes.extend(trace_notes(experiment, survey, partial.is_some()));
     Trust {
         overhead_seconds,
@@ -93,12 +94,25 @@ fn polling_note(survey: &Survey, budget: &Budget, loops: &[Loop]) -> Option<Stri
     let mut polls = survey.functions.iter().filter(|it| is_poll(name(it.region)));
     let poll = polls.find(|it| it.wall.mean >= NOTABLE * budget.working && it.wall.mean > 0.0)?;
     let name = short_name(name(poll.region));
-    let around: f64 = loops.iter().flat_map(|it| &it.walls).sum();
+    let around: f64 = loops.iter().map(Loop::seconds_around).sum();
     Some(if around > 0.0 {
-        let mean = time(around / survey.system.processes.len() as f64);
-        format!("the loop around {name} only spins, so its {mean} a rank count as MPI")
+        format!("the loop around {name} only spins, so its own {} count as MPI too", time(around))
     } else {
         format!("the loop around {name} counts as computation, so waits may be longer than shown")
+    })
+}
+
+/// Samples stand for CPU time, and what is left of a thread's time stays with the root.
+fn unsampled_note(survey: &Survey, budget: &Budget) -> Option<String> {
+    survey.definitions.regions.iter().find(|it| activity::is_sampled(it))?;
+    let root = survey.tree.roots().find(|&at| survey.region(at).paradigm == "measurement")?;
+    let share = ratio(survey.paths[root].wall.mean, budget.seconds);
+    (share >= 2.0 * NOTABLE).then(|| {
+        format!(
+            "{} of the time has no samples, as when threads sleep or wait for a core; it counts as {}'s own",
+            percent(share),
+            short_name(&survey.region(root).name),
+        )
     })
 }
 

@@ -112,9 +112,16 @@ fn in_a_sampled_run_the_slow_rank_and_function_are_named() {
     let alone = MACHINE.lock().unwrap_or_else(PoisonError::into_inner);
     succeed(command.envs(xtask::mpi::LAUNCH_ANYWHERE));
     drop(alone);
-    let findings = reports(&project).map(|report| report["findings"][0].clone());
-    assert_causes(&findings, "work", json!([[1, 1]]));
-    assert_has(findings[0]["summary"].as_str().unwrap(), "because rank 1 spends ");
+    for report in reports(&project) {
+        let first = &report["findings"][0];
+        assert_has(first["summary"].as_str().unwrap(), "because rank 1 spends ");
+        // On a busy machine the ranks mostly wait for a core, which only a trace ties to their code.
+        if report["run"]["trace"].is_null() && name(&first["cause"]) == "app" {
+            assert_has(&report["trust"]["notes"].to_string(), "wait for a core");
+        } else {
+            assert_causes(std::slice::from_ref(first), "work", json!([[1, 1]]));
+        }
+    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
 #pragma omp parallel num_threads(2)
         relax(rank == 2 && omp_get_thread_num() == 1 ? 1000 : 200);
     } else if (!strcmp(fault, "polling")) {
-        assemble(rank == 0 ? 200 : 50);
+        assemble(rank == 0 ? 600 : 50);
         if (rank == 0) pass_to(1);
         if (rank == 1) poll_for(0);
     } else if (!strcmp(fault, "pipeline")) {

@@ -4,9 +4,9 @@
 use cubex::ReadError;
 
 use super::{Account, Candidate, Case, Spot, is_serial, largest, mean_of, prominent};
-use crate::FindingKind;
 use crate::activity::Activity::{self, *};
 use crate::text::time;
+use crate::{FindingKind, polling};
 
 /// So many functions and MPI calls are looked at, which bounds the rows that are read again.
 const MOST_SUSPECTS: usize = 24;
@@ -32,8 +32,9 @@ pub fn candidates(
     });
     let call = |&path: &usize| {
         let mut walls = survey.walls(&[path])?;
-        for around in case.loops.iter().filter(|it| it.poll == path) {
-            walls.iter_mut().zip(&around.walls).for_each(|(wall, more)| *wall += more);
+        for (_, around) in case.loops.iter().filter(|it| it.poll == path).flat_map(|it| &it.members)
+        {
+            walls.iter_mut().zip(around).for_each(|(wall, more)| *wall += more);
         }
         Ok(Call { path, walls })
     };
@@ -61,7 +62,10 @@ fn delay(
     account: &mut Account,
 ) -> Result<Option<Candidate>, ReadError> {
     let (survey, outside) = (case.survey, &case.budget.outside_mpi);
-    let walls = survey.walls(paths)?;
+    let mut walls = survey.walls(paths)?;
+    for spun in paths.iter().filter_map(|&path| polling::spinning(case.loops, path)) {
+        walls.iter_mut().zip(spun).for_each(|(wall, spun)| *wall = (*wall - spun).max(0.0));
+    }
     let spread = survey.spread(&walls);
     let all: Vec<_> = (0..walls.len()).collect();
     let those = |test: &dyn Fn(f64) -> bool| -> Vec<_> {

@@ -13,7 +13,7 @@ mod traced;
 use cubex::ReadError;
 use rustc_hash::FxHashMap;
 
-use crate::activity::Activity;
+use crate::activity::{Activity, is_sampled};
 use crate::budget::{Budget, ratio};
 use crate::polling::Loop;
 use crate::sources::CallSites;
@@ -184,7 +184,10 @@ impl Case<'_> {
         match self.source(path) {
             _ if name(path).contains(" @") => name(path),
             _ if self.survey.region(path).paradigm == "measurement" && !is_call => {
-                format!("{}, outside any recorded function", name(path))
+                let is_sampled = self.survey.definitions.regions.iter().any(is_sampled);
+                let place =
+                    if is_sampled { "without samples" } else { "outside any recorded function" };
+                format!("{}, {place}", name(path))
             }
             Some((at, (file, line))) => match text::place(file.as_deref(), line) {
                 place if at == path => format!("{}, {place}", name(path)),

@@ -9,7 +9,8 @@ use scorep_waits::{Cause, Metric};
 use super::{
     Account, Candidate, Case, Spot, THRESHOLD, estimated, is_serial, largest, mean_of, prominent,
 };
-use crate::activity::Activity;
+use crate::activity::{Activity, is_sampled};
+use crate::polling::{Loop, is_poll, spinning};
 use crate::survey::Survey;
 use crate::system::System;
 use crate::{FindingKind, Waits};
@@ -71,6 +72,32 @@ impl<'a> Traced<'a> {
         *self.behind_barriers.get(&(path, self.processes[cause.delaying_location])).unwrap_or(&path)
     }
 
+    /// A rank that is late from polling was waiting itself.
+    fn is_polling(&self, case: &Case, cause: &Cause) -> bool {
+        let path = self.paths[cause.delaying_node];
+        let spun = spinning(case.loops, path).zip(self.processes[cause.delaying_location]);
+        is_poll(&case.survey.region(path).name) || spun.is_some_and(|(walls, at)| walls[at] > 0.0)
+    }
+
+    /// A path's time by process. For a sampled function the profile has only CPU time, which is not
+    /// what others wait for.
+    fn walls(&self, case: &Case, path: usize) -> Result<Vec<f64>, ReadError> {
+        if !is_sampled(case.survey.region(path)) {
+            return case.survey.walls(&[path]);
+        }
+        let mut threads = vec![0.0; self.processes.len()];
+        for node in (0..self.paths.len()).filter(|&node| self.paths[node] == path) {
+            for cell in self.waits.values.row(Metric::Time, node) {
+                threads[cell.location] += cell.value;
+            }
+        }
+        let mut walls = vec![0.0_f64; case.survey.system.processes.len()];
+        for (process, seconds) in self.processes.iter().zip(threads) {
+            process.iter().for_each(|&at| walls[at] = walls[at].max(seconds));
+        }
+        Ok(walls)
+    }
+
     pub fn longest_wait(&self, path: usize) -> Option<[f64; 2]> {
         let here = self.waits.longest.iter().filter(|it| self.paths[it.1] == path).map(|it| it.2);
         here.max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])).then(a[0].total_cmp(&b[0])))
@@ -86,7 +113,7 @@ impl<'a> Traced<'a> {
         let mut places = BTreeMap::new();
         let is_startup = |node| case.survey.activities[self.paths[node]] == Activity::Startup;
         for cause in self.waits.analysis.causes.iter().filter(|it| is_mpi(it.metric)) {
-            if !is_startup(cause.delaying_node) {
+            if !is_startup(cause.delaying_node) && !self.is_polling(case, cause) {
                 let (metric, path) = (cause.metric, self.paths[cause.waiting_node]);
                 let empty = || Place { metric, path, causes: Vec::new(), cost: 0.0 };
                 let place = places.entry((metric, path)).or_insert_with(empty);
@@ -111,7 +138,10 @@ impl<'a> Traced<'a> {
         }
         join_pipelines(&mut found);
         // The analysis has no cause for a rank that a lock held up, and sees no wait in polling.
-        let polled: f64 = case.loops.iter().map(|it| it.seconds).sum();
+        let polls =
+            (0..case.survey.paths.len()).filter(|&at| is_poll(&case.survey.region(at).name));
+        let polled = polls.map(|at| case.survey.paths[at].exclusive.sum).sum::<f64>()
+            + case.loops.iter().map(Loop::seconds_around).sum::<f64>();
         let uncaused = account.draw(((waited - caused).max(0.0) + polled) / processes);
         let mut rest = Account(uncaused);
         if uncaused >= THRESHOLD * case.budget.working {
@@ -165,7 +195,7 @@ impl<'a> Traced<'a> {
         let waited = mean_of(&waits, &site.processes);
 
         // A steady delay shows in the profile too. One that wanders from rank to rank does not.
-        let walls = case.survey.walls(&[path])?;
+        let walls = self.walls(case, path)?;
         let mut others = site.processes.clone();
         others.retain(|at| cause.processes.binary_search(at).is_err());
         let longer = mean_of(&walls, &cause.processes) - mean_of(&walls, &others);

@@ -65,6 +65,21 @@ fn a_wait_is_tied_to_the_code_that_takes_longer() {
 }
 
 #[test]
+fn a_loop_that_only_polls_is_not_blamed_for_a_later_wait() {
+    let rows = [
+        ("main", 1, &[0.0; 3][..]),
+        ("main/assemble", 1, &[10.0, 2.0, 2.0]),
+        ("main/spin", 1, &[0.0, 5.0, 0.0]),
+        ("main/spin/MPI_Test", 10_000_000, &[0.0, 3.0, 0.0]),
+        ("main/MPI_Allreduce", 1, &[0.0, 0.0, 8.0]),
+    ];
+    let findings = report("m m m", &rows).findings;
+    let causes: Vec<_> =
+        findings.iter().map(|it| it.cause.as_ref().unwrap().path.join("/")).collect();
+    assert_eq!(causes, ["main/assemble"]);
+}
+
+#[test]
 fn a_loop_that_only_polls_waits_and_one_that_works_computes() {
     let run = |around: f64, polling: f64| {
         let (around, polling) = ([0.0, around], [0.0, polling]);
