@@ -99,9 +99,21 @@ pub(crate) fn heading(run: &Run) -> (String, Vec<String>) {
 
 fn efficiencies(all: &Efficiencies) -> impl Iterator<Item = (&'static str, f64, &'static str)> {
     let figures = [
-        ("Parallel efficiency", Some(all.parallel), "Computation, from MPI's start to its end"),
-        ("Load balance", Some(all.load_balance), "Mean computation over the largest"),
-        ("Communication efficiency", Some(all.communication), "Largest computation over run time"),
+        (
+            "Parallel efficiency",
+            Some(all.parallel),
+            "Time spent computing, apart from MPI's start and end",
+        ),
+        (
+            "Load balance",
+            Some(all.load_balance),
+            "The average thread's work against the busiest one's",
+        ),
+        (
+            "Communication efficiency",
+            Some(all.communication),
+            "Time that the busiest thread spends computing",
+        ),
         ("GPU use", all.gpu, "Share of the run in which GPUs had work"),
     ];
     figures.into_iter().filter_map(|(name, value, meaning)| Some((name, value?, meaning)))

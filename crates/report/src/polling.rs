@@ -8,7 +8,7 @@ use crate::survey::{Survey, TIME};
 use crate::trust::VisitCosts;
 
 /// A thread that polls less often does not spin.
-const MANY_POLLS: f64 = 1000.0;
+pub const MANY_POLLS: f64 = 1000.0;
 /// Code that takes so many times as long as the polls, or so many seconds per poll, does work.
 const WORK_FACTOR: f64 = 3.0;
 const WORK_PER_POLL: f64 = 10e-6;

@@ -6,7 +6,7 @@ use scorep_waits::Metric;
 
 use crate::activity::{self, Activity};
 use crate::budget::{Budget, ratio};
-use crate::polling::{Loop, is_poll};
+use crate::polling::{Loop, MANY_POLLS, is_poll};
 use crate::survey::Survey;
 use crate::text::{count, percent, short_name, time};
 use crate::{Experiment, Trust, standstill};
@@ -91,7 +91,9 @@ fn overhead_note(survey: &Survey, share: f64) -> Option<String> {
 
 fn polling_note(survey: &Survey, budget: &Budget, loops: &[Loop]) -> Option<String> {
     let name = |region: usize| &survey.definitions.regions[region].name;
-    let mut polls = survey.functions.iter().filter(|it| is_poll(name(it.region)));
+    // A trace makes one visit of a loop that only polls.
+    let frequent = survey.functions.iter().filter(|it| it.visits >= MANY_POLLS);
+    let mut polls = frequent.filter(|it| is_poll(name(it.region)));
     let poll = polls.find(|it| it.wall.mean >= NOTABLE * budget.working && it.wall.mean > 0.0)?;
     let name = short_name(name(poll.region));
     let around: f64 = loops.iter().map(Loop::seconds_around).sum();

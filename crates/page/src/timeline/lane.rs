@@ -133,8 +133,12 @@ impl<'a> Builder<'a> {
         Self { recorder, id: location.id, position, stack, stretches, drawn, now: 0 }
     }
 
-    fn draw(&mut self) {
-        let path = self.stack.frames.last().map_or(NOTHING, |it| *it);
+    fn innermost(&self) -> u32 {
+        self.stack.frames.last().map_or(NOTHING, |it| *it)
+    }
+
+    /// Up to now.
+    fn draw(&mut self, path: u32) {
         let (kind, end) =
             (self.stack.paths[path as usize].kind, self.now.min(self.recorder.clock.to));
         self.stretches.push(end.saturating_sub(self.drawn), path, kind);
@@ -147,13 +151,17 @@ impl Listener for Builder<'_> {
         let clock = &self.recorder.clock;
         self.now = self.now.max(clock.nanoseconds(ticks));
         if self.now < clock.to && moves_the_stack(event) {
-            self.draw();
+            let before = self.innermost();
             self.stack.apply(event);
+            // Samples of one function make one bar, which has room for its name.
+            if self.innermost() != before {
+                self.draw(before);
+            }
         }
     }
 
     fn finish(mut self: Box<Self>) {
-        self.draw();
+        self.draw(self.innermost());
         self.stretches.close_block();
         let Self { recorder, id, position, stack, stretches, now, .. } = *self;
         lock(&recorder.lanes)[position] =
