@@ -19,4 +19,4 @@ pub use definitions::{
 };
 pub use metric::{Metric, MetricKind, Value, ValueType};
 pub use read::{Profile, ReadError, Rows};
-pub use write::{WriteError, Writer};
+pub use write::{ScatteredWriter, WriteError, Writer};

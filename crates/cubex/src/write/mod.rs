@@ -1,30 +1,33 @@
 //! Streams a profile to any [`Write`].
 
 mod anchor;
+mod archive;
+mod scattered;
 
-use std::io::{self, BufWriter, Write};
-use std::time::UNIX_EPOCH;
+use std::io::{self, Write};
 
 use crate::definitions::Definitions;
 use crate::layout::{self, BLOCK_SIZE};
-use crate::metric::Value;
+use crate::metric::{Metric, Value};
 use crate::tree::Tree;
+use archive::Archive;
+pub use scattered::ScatteredWriter;
 
-/// CubeLib reads a member's size as 11 octal digits and knows no extended tar headers.
-const MEMBER_SIZE_LIMIT: u64 = 8 << 30;
 const VALUE_SIZE: u64 = 8;
-const BUFFER_SIZE: usize = 64 << 10;
+/// An index holds row counts and positions in 32 bits, and Cube does so with all ids.
+const COUNT_LIMIT: u64 = u32::MAX as u64;
+/// File offsets are signed.
+const FILE_SIZE_LIMIT: u64 = i64::MAX as u64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// Nothing of the member was written, so the writer can go on without it.
     #[error(
-        "{what} needs {size} bytes, but the .cubex format holds less than 8 GiB per member; \
-         filter regions out to get fewer call paths"
+        "it would have {count} {what}, but the .cubex format holds at most {limit}; \
+         filter regions out, or measure fewer threads"
     )]
-    TooLarge { what: String, size: u64 },
+    TooLarge { what: &'static str, count: u128, limit: u64 },
     #[error("the profile is inconsistent: {0}")]
     Inconsistent(String),
 }
@@ -51,7 +54,7 @@ pub enum WriteError {
 /// # Ok::<(), WriteError>(())
 /// ```
 pub struct Writer<'a, W: Write> {
-    output: BufWriter<W>,
+    archive: Archive<W>,
     definitions: &'a Definitions,
     written_metrics: Vec<bool>,
     open: Option<OpenMetric>,
@@ -60,12 +63,13 @@ pub struct Writer<'a, W: Write> {
 struct OpenMetric {
     metric: usize,
     missing_values: u64,
-    member_size: u64,
 }
 
 impl<'a, W: Write> Writer<'a, W> {
     /// The call tree and the system tree must each have one root, as pycubexr demands.
     pub fn new(output: W, definitions: &'a Definitions) -> Result<Self, WriteError> {
+        check_count("call paths", definitions.call_nodes.len() as u128, COUNT_LIMIT)?;
+        check_count("locations", definitions.locations.len() as u128, COUNT_LIMIT)?;
         definitions.check_references().map_err(WriteError::Inconsistent)?;
         let system_tree = Tree::new(definitions.system_nodes.iter().map(|node| node.parent));
         if definitions.call_tree().root_count() != 1 || system_tree.root_count() != 1 {
@@ -75,7 +79,7 @@ impl<'a, W: Write> Writer<'a, W> {
             return inconsistent("it has no location");
         }
         Ok(Self {
-            output: BufWriter::with_capacity(BUFFER_SIZE, output),
+            archive: Archive::new(output),
             definitions,
             written_metrics: vec![false; definitions.metrics.len()],
             open: None,
@@ -89,6 +93,16 @@ impl<'a, W: Write> Writer<'a, W> {
     /// begun with no rows is zero to both.
     pub fn begin_metric(&mut self, metric: usize, positions: &[usize]) -> Result<(), WriteError> {
         self.end_metric()?;
+        let mut missing_values = self.begin_data(metric, positions)?;
+        if positions.is_empty() {
+            self.archive.write_zeros(std::mem::take(&mut missing_values) * VALUE_SIZE)?;
+        }
+        self.open = Some(OpenMetric { metric, missing_values });
+        Ok(())
+    }
+
+    /// Writes all of a metric that precedes its values, and returns how many these are.
+    fn begin_data(&mut self, metric: usize, positions: &[usize]) -> Result<u64, WriteError> {
         if self.written_metrics.get(metric) != Some(&false) {
             return inconsistent(format!("metric {metric} is not defined, or written twice"));
         }
@@ -98,26 +112,17 @@ impl<'a, W: Write> Writer<'a, W> {
         }
         // pycubexr needs at least one row.
         let stored = if positions.is_empty() { &[0] } else { positions };
-        let row_length = self.definitions.locations.len() as u64;
-        let value_count = row_length.saturating_mul(stored.len() as u64);
-        let member_size =
-            value_count.saturating_mul(VALUE_SIZE).saturating_add(layout::DATA_MAGIC.len() as u64);
-        let name = &self.definitions.metrics[metric].unique_name;
-        check_size(&format!("the metric '{name}'"), member_size)?;
+        let value_count = self.definitions.locations.len() as u64 * stored.len() as u64;
+        let size = layout::DATA_MAGIC.len() as u128 + u128::from(value_count) * VALUE_SIZE as u128;
+        check_count("bytes", u128::from(self.archive.position()) + size, FILE_SIZE_LIMIT)?;
 
         let [index_name, data_name] =
             layout::member_names(&self.definitions.metrics[metric], metric);
-        self.write_member(&index_name, &encode_index(stored))?;
-        self.write_header(&data_name, member_size)?;
-        self.output.write_all(layout::DATA_MAGIC)?;
-        let mut missing_values = value_count;
-        if positions.is_empty() {
-            self.write_zeros(row_length * VALUE_SIZE)?;
-            missing_values = 0;
-        }
+        self.archive.write_member(&index_name, &encode_index(stored))?;
+        self.archive.begin_member(&data_name, size as u64)?;
+        self.archive.write(layout::DATA_MAGIC)?;
         self.written_metrics[metric] = true;
-        self.open = Some(OpenMetric { metric, missing_values, member_size });
-        Ok(())
+        Ok(value_count)
     }
 
     /// Appends values to the metric begun last: a row, part of a row or several rows. A row has
@@ -126,15 +131,13 @@ impl<'a, W: Write> Writer<'a, W> {
         let Some(open) = &mut self.open else { return inconsistent("values precede any metric") };
         let metric = &self.definitions.metrics[open.metric];
         let name = &metric.unique_name;
-        if !T::is_stored_as(&metric.value_type) {
-            return inconsistent(format!("the metric '{name}' got values of another type"));
-        }
+        check_type::<T>(metric)?;
         let Some(missing) = open.missing_values.checked_sub(values.len() as u64) else {
             return inconsistent(format!("the metric '{name}' got more rows than announced"));
         };
         open.missing_values = missing;
         for value in values {
-            self.output.write_all(&value.to_le_bytes())?;
+            self.archive.write(&value.to_le_bytes())?;
         }
         Ok(())
     }
@@ -149,10 +152,8 @@ impl<'a, W: Write> Writer<'a, W> {
         if (anchor.len() as u64).is_multiple_of(BLOCK_SIZE) {
             anchor.push('\n');
         }
-        self.write_member(layout::ANCHOR_NAME, anchor.as_bytes())?;
-        self.write_zeros(2 * BLOCK_SIZE)?;
-        self.output.flush()?;
-        Ok(self.output.into_inner().map_err(io::IntoInnerError::into_error)?)
+        self.archive.write_member(layout::ANCHOR_NAME, anchor.as_bytes())?;
+        Ok(self.archive.finish()?)
     }
 
     fn end_metric(&mut self) -> Result<(), WriteError> {
@@ -161,38 +162,9 @@ impl<'a, W: Write> Writer<'a, W> {
             let name = &self.definitions.metrics[open.metric].unique_name;
             return inconsistent(format!("the metric '{name}' got fewer rows than announced"));
         }
-        self.write_padding(open.member_size)?;
+        self.archive.end_member()?;
         self.open = None;
         Ok(())
-    }
-
-    fn write_member(&mut self, name: &str, content: &[u8]) -> Result<(), WriteError> {
-        let size = content.len() as u64;
-        check_size(name, size)?;
-        self.write_header(name, size)?;
-        self.output.write_all(content)?;
-        Ok(self.write_padding(size)?)
-    }
-
-    fn write_header(&mut self, name: &str, size: u64) -> io::Result<()> {
-        let mut header = tar::Header::new_ustar();
-        header.set_path(name)?;
-        header.set_entry_type(tar::EntryType::Regular);
-        header.set_size(size);
-        header.set_mode(0o644);
-        header.set_uid(0);
-        header.set_gid(0);
-        header.set_mtime(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
-        header.set_cksum();
-        self.output.write_all(header.as_bytes())
-    }
-
-    fn write_padding(&mut self, member_size: u64) -> io::Result<()> {
-        self.write_zeros(member_size.next_multiple_of(BLOCK_SIZE) - member_size)
-    }
-
-    fn write_zeros(&mut self, count: u64) -> io::Result<()> {
-        io::copy(&mut io::Read::take(io::repeat(0), count), &mut self.output).map(drop)
     }
 }
 
@@ -200,11 +172,15 @@ fn inconsistent<T>(fault: impl Into<String>) -> Result<T, WriteError> {
     Err(WriteError::Inconsistent(fault.into()))
 }
 
-fn check_size(what: &str, size: u64) -> Result<(), WriteError> {
-    if size >= MEMBER_SIZE_LIMIT {
-        return Err(WriteError::TooLarge { what: what.into(), size });
+fn check_count(what: &'static str, count: u128, limit: u64) -> Result<(), WriteError> {
+    if count > limit.into() { Err(WriteError::TooLarge { what, count, limit }) } else { Ok(()) }
+}
+
+fn check_type<T: Value>(metric: &Metric) -> Result<(), WriteError> {
+    if T::is_stored_as(&metric.value_type) {
+        return Ok(());
     }
-    Ok(())
+    inconsistent(format!("the metric '{}' got values of another type", metric.unique_name))
 }
 
 fn encode_index(positions: &[usize]) -> Vec<u8> {
@@ -215,4 +191,18 @@ fn encode_index(positions: &[usize]) -> Vec<u8> {
     index.extend((positions.len() as u32).to_le_bytes());
     index.extend(positions.iter().flat_map(|&position| (position as u32).to_le_bytes()));
     index
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Definitions of that size would take hundreds of gigabytes.
+    #[test]
+    fn a_count_beyond_32_bits_is_refused() {
+        assert!(check_count("call paths", u32::MAX.into(), COUNT_LIMIT).is_ok());
+        let message = check_count("call paths", 1 << 32, COUNT_LIMIT).unwrap_err().to_string();
+        let expected = "4294967296 call paths, but the .cubex format holds at most 4294967295";
+        assert!(message.contains(expected), "{message}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod damage;
 mod foreign;
+mod large;
 mod refusals;
 mod round_trip;
 

@@ -37,11 +37,12 @@ fn values_that_were_not_announced() {
 }
 
 #[test]
-fn a_metric_too_large_for_the_format() {
-    let mut all = definitions();
-    all.call_nodes.resize(1 << 15, CallNode::new(Some(0), 1));
-    all.locations.resize(1 << 15, Location::default());
-    let positions: Vec<_> = (0..all.call_nodes.len()).collect();
-    let mut writer = Writer::new(Vec::new(), &all).unwrap();
-    assert_refused(writer.begin_metric(0, &positions), "less than 8 GiB");
+fn scattered_values_outside_the_rows() {
+    let (all, output) = (definitions(), std::io::Cursor::new(Vec::new()));
+    let mut writer = ScatteredWriter::new(output, &all, &[vec![0, 2]]).unwrap();
+    for (metric, row, location) in [(0, 2, 0), (0, 1, all.locations.len()), (1, 0, 0)] {
+        let written = writer.write_values(metric, row, location, [1_u64].into_iter());
+        assert_refused(written, "outside its rows");
+    }
+    assert_refused(writer.write_values(0, 0, 0, [1.0].into_iter()), "another type");
 }
