@@ -138,7 +138,11 @@ impl Counter {
 
 impl Number {
     pub fn sum(self, one: u64, other: u64) -> u64 {
-        ValueType::Inclusive(self).combine(one, other)
+        match self {
+            Self::Unsigned => one.saturating_add(other),
+            Self::Signed => (one as i64).saturating_add(other as i64) as u64,
+            Self::Real => (f64::from_bits(one) + f64::from_bits(other)).to_bits(),
+        }
     }
 
     fn difference(self, earlier: u64, later: u64) -> u64 {

@@ -46,14 +46,8 @@ impl ValueType {
 
     pub fn combine(self, one: u64, other: u64) -> u64 {
         match self {
-            Self::Count | Self::Inclusive(Number::Unsigned) => one.saturating_add(other),
-            Self::SignedCount | Self::Inclusive(Number::Signed) => {
-                (one as i64).saturating_add(other as i64) as u64
-            }
-            Self::Real | Self::Inclusive(Number::Real) => {
-                (f64::from_bits(one) + f64::from_bits(other)).to_bits()
-            }
             Self::Peak => f64::from_bits(one).max(f64::from_bits(other)).to_bits(),
+            _ => self.number().sum(one, other),
         }
     }
 }
