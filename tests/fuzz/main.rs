@@ -13,7 +13,7 @@ use std::{fs, io};
 use scorep_analysis::score::{self, Layout, SortKey, Table};
 use scorep_config::{SETTINGS, Settings};
 use scorep_filter::{Filter, Subject};
-use scorep_model::{Alone, Checkpoint, Part};
+use scorep_model::{Checkpoint, Part};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap());
 
@@ -72,7 +72,7 @@ fn part(input: &[u8]) -> Option<()> {
     let mended = [start, &length.to_le_bytes(), &checksum.to_le_bytes(), body].concat();
     let checkpoint = shown(Checkpoint::read_from(&mended[..]));
     let part = shown(Part::read_from(&mended[..])).or(checkpoint.map(|it| it.part))?;
-    shown(scorep_merge::write_parts(&[part], &mut Alone, Path::new("merged.cubex"))).map(drop)
+    shown(scorep_merge::write_parts(&[part], Path::new("merged.cubex")))
 }
 
 fn cubex(input: &[u8]) -> Option<()> {

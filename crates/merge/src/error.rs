@@ -13,6 +13,8 @@ pub enum Error {
     Rank(String),
     #[error("cannot write '{}': {cause}", path.display())]
     Write { path: PathBuf, cause: cubex::WriteError },
+    #[error("cannot read back a temporary file in '{}': {cause}", directory.display())]
+    Spool { directory: PathBuf, cause: scorep_model::ReadError },
 }
 
 impl Error {

@@ -1,42 +1,43 @@
 //! The steps of a merge in order. Every rank takes the same ones.
 
 use std::path::Path;
-use std::slice;
 
-use scorep_model::{Part, Transport};
+use scorep_model::{Alone, Transport};
 
 use crate::error::Stopped;
-use crate::regions::{JobRegions, RegionMap, unify_regions};
-use crate::{Error, Summary, profile, trace};
+use crate::profile::Tiling;
+use crate::regions::{JobRegions, RegionIds, unify_regions};
+use crate::{Error, Parts, Summary, profile, trace};
 
 /// A job whose ranks have agreed on their regions.
 ///
 /// Rank 0 writes the shared files, and learns why a step failed. The others fail only when their
 /// own transport does. After a failed step, all can still take the next.
 pub struct Merge<'a> {
-    pub(crate) parts: &'a [Part],
+    pub(crate) parts: &'a dyn Parts,
     pub(crate) transport: &'a mut dyn Transport,
     /// On rank 0 only.
     pub(crate) regions: Option<JobRegions>,
-    /// One per part.
-    pub(crate) region_maps: Vec<RegionMap>,
+    pub(crate) region_ids: RegionIds,
     /// Why the parts do not cover a whole run, if they do not.
     pub(crate) partial: Option<String>,
+    pub(crate) tiling: Tiling,
 }
 
 impl<'a> Merge<'a> {
-    /// `parts` are those of one process or of several, by rank. Gives `None` where rank 0 fails.
+    /// Gives `None` where rank 0 fails.
     pub fn begin(
-        parts: &'a [Part],
+        parts: &'a dyn Parts,
         transport: &'a mut dyn Transport,
     ) -> Result<Option<Self>, Error> {
         let unified = Stopped::unless_called_off(unify_regions(parts, transport).map(Some))?;
-        Ok(unified.map(|(regions, region_maps)| Self {
+        Ok(unified.map(|(regions, region_ids)| Self {
             parts,
             transport,
             regions,
-            region_maps,
+            region_ids,
             partial: None,
+            tiling: Tiling::DEFAULT,
         }))
     }
 
@@ -46,7 +47,7 @@ impl<'a> Merge<'a> {
     }
 
     pub fn write_profile(&mut self, path: &Path) -> Result<(), Error> {
-        Stopped::unless_called_off(profile::write(self, path, profile::BLOCK_VALUES))
+        Stopped::unless_called_off(profile::write(self, path))
     }
 
     /// Completes the archive whose event files are in place.
@@ -55,31 +56,7 @@ impl<'a> Merge<'a> {
     }
 }
 
-/// A whole merge into a profile. Rank 0 gets the summary.
-pub fn write_profile(
-    part: &Part,
-    transport: &mut dyn Transport,
-    path: &Path,
-) -> Result<Option<Summary>, Error> {
-    write_parts(slice::from_ref(part), transport, path)
-}
-
-/// Like [`write_profile`] for a caller that holds the parts of several processes, by rank.
-pub fn write_parts(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-    path: &Path,
-) -> Result<Option<Summary>, Error> {
-    write_in_blocks(parts, transport, path, profile::BLOCK_VALUES)
-}
-
-pub(crate) fn write_in_blocks(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-    path: &Path,
-    block_values: usize,
-) -> Result<Option<Summary>, Error> {
-    let Some(mut merge) = Merge::begin(parts, transport)? else { return Ok(None) };
-    Stopped::unless_called_off(profile::write(&mut merge, path, block_values))?;
-    Ok(merge.regions.map(|regions| regions.summary))
+/// A whole merge into a profile, for a caller that has all the parts.
+pub fn write_parts(parts: &dyn Parts, path: &Path) -> Result<(), Error> {
+    Merge::begin(parts, &mut Alone)?.map_or(Ok(()), |mut merge| merge.write_profile(path))
 }

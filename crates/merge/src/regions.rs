@@ -1,14 +1,16 @@
-//! Steps 1 and 2: one list of named regions for the whole job.
+//! One list of named regions for the whole job.
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use scorep_model::{Part, Region, RegionId, Transport};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Stopped;
 use crate::naming::{NamedRegion, name_all};
-use crate::reduce::{Numbering, Table, unify};
-use crate::{Summary, ThrottledFunction};
+use crate::numbering::Numbering;
+use crate::ranks::reduce::{Table, unify};
+use crate::{Error, Parts, Summary, ThrottledFunction};
 
 /// What rank 0 knows after the regions are unified.
 pub struct JobRegions {
@@ -23,35 +25,37 @@ pub struct JobRegion {
     pub group: Option<String>,
 }
 
-/// The job-wide id of each region of one part; `None` for those that the part never used.
+/// The job-wide id of each region that one rank's parts use.
+pub struct RegionIds(FxHashMap<Region, RegionId>);
+
+/// The job-wide id of each region of one part. Those that it never used may lack one.
 pub type RegionMap = Vec<Option<RegionId>>;
 
-/// Returns the job's regions on rank 0, and on every rank one map per part.
-pub fn unify_regions(
-    parts: &[Part],
-    transport: &mut dyn Transport,
-) -> Result<(Option<JobRegions>, Vec<RegionMap>), Stopped> {
-    let mut indices = Vec::new();
-    let own = validate(parts).map(|()| {
-        let mut table = RegionTable::new(&parts[0]);
-        indices.extend(parts.iter().map(|part| table.add_part(part)));
-        parts[1..].iter().for_each(|part| table.summary.add(&Summary::of(&part.notes)));
-        table
-    });
-    let unified = unify(transport, own, RegionTable::finish)?;
-    let to_id = |index: Option<u32>| index.map(|index| unified.ids[index as usize]);
-    let maps = indices.into_iter().map(|part| part.into_iter().map(to_id).collect()).collect();
-    Ok((unified.whole, maps))
+impl RegionIds {
+    pub fn of(&self, part: &Part) -> RegionMap {
+        let others = part.regions[1..].iter().map(|region| self.0.get(region).copied());
+        [Some(RegionId::PROGRAM)].into_iter().chain(others).collect()
+    }
 }
 
-fn validate(parts: &[Part]) -> Result<(), String> {
-    if parts.is_empty() {
-        return Err("there is no part to merge".into());
-    }
-    parts.iter().try_for_each(|part| {
-        let rank = part.process.rank.unwrap_or(0);
-        part.validate().map_err(|fault| format!("the result of rank {rank} is unusable: {fault}"))
-    })
+/// Returns the job's regions on rank 0.
+pub fn unify_regions(
+    parts: &dyn Parts,
+    transport: &mut dyn Transport,
+) -> Result<(Option<JobRegions>, RegionIds), Stopped> {
+    let own = RegionTable::of(parts);
+    let numbered = own.iter().flat_map(|table| table.numbering.iter());
+    let numbered: Vec<_> =
+        numbered.filter_map(|(key, index)| Some((key.clone()?, index))).collect();
+    let unified = unify(transport, own, RegionTable::finish)?;
+    let ids = numbered.into_iter().map(|(region, index)| (region, unified.ids[index as usize]));
+    Ok((unified.whole, RegionIds(ids.collect())))
+}
+
+pub fn validate(part: &Part) -> Result<(), Error> {
+    let rank = part.process.rank.unwrap_or(0);
+    let unusable = |fault| Error::Rank(format!("the result of rank {rank} is unusable: {fault}"));
+    part.validate().map_err(unusable)
 }
 
 struct RegionTable {
@@ -73,6 +77,17 @@ struct RegionMessage {
 }
 
 impl RegionTable {
+    fn of(parts: &dyn Parts) -> Result<Self, Error> {
+        let mut table = None;
+        crate::parts::for_each(parts, |part| {
+            validate(part)?;
+            table.iter_mut().for_each(|it: &mut Self| it.summary.add(&Summary::of(&part.notes)));
+            table.get_or_insert_with(|| Self::new(part)).add_part(part);
+            Ok(())
+        })?;
+        table.ok_or_else(|| Error::Rank("there is no part to merge".into()))
+    }
+
     fn new(first: &Part) -> Self {
         let mut table = Self {
             program: first.regions[RegionId::PROGRAM.index()].clone(),
@@ -94,7 +109,7 @@ impl RegionTable {
         index
     }
 
-    fn add_part(&mut self, part: &Part) -> Vec<Option<u32>> {
+    fn add_part(&mut self, part: &Part) {
         let key =
             |id: RegionId| (id != RegionId::PROGRAM).then(|| part.regions[id.index()].clone());
         let mut indices = vec![None; part.regions.len()];
@@ -109,7 +124,6 @@ impl RegionTable {
                 self.groups.entry(index).or_insert_with(|| group.clone());
             }
         }
-        indices
     }
 
     /// Names the regions, and joins those that turn out to be the same.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use scorep_model::{Dimension, ThreadKind, Topology};
 
-use crate::reduce::Numbering;
+use crate::numbering::Numbering;
 
 pub struct JobTopology<'a, Location> {
     pub name: &'a str,

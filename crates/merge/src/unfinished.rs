@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use otf2::LocationRef;
 use scorep_model::Checkpoint;
 
-use crate::{Error, atomic_file, partial};
+use crate::{Error, atomic_file, partial, rank_files};
 
 const EXTENSION: &str = "checkpoint";
 
@@ -32,8 +32,7 @@ impl Unfinished {
     pub fn store(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
         // If it failed for another reason than that it exists, so does the write.
         let _ = fs::create_dir(&self.directory);
-        let rank = checkpoint.part.process.rank.unwrap_or(0);
-        let path = self.directory.join(format!("{rank}.{EXTENSION}"));
+        let path = rank_files::path(&self.directory, &checkpoint.part, EXTENSION);
         atomic_file::write(&path, |file| {
             checkpoint.write_to(file).map_err(|it| Error::write(&path, it))
         })
@@ -45,21 +44,9 @@ impl Unfinished {
         !made.is_err_and(|cause| cause.kind() == ErrorKind::AlreadyExists)
     }
 
-    /// By rank. Leaves out copies and files that are still being written.
+    /// By rank.
     pub(crate) fn checkpoints(&self) -> io::Result<Vec<PathBuf>> {
-        let entries = match fs::read_dir(&self.directory) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries?,
-        };
-        let mut found = std::collections::BTreeMap::new();
-        for entry in entries {
-            let path = entry?.path();
-            let rank = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
-            if let Some(rank) = rank.filter(|_| path.extension() == Some(EXTENSION.as_ref())) {
-                found.insert(rank, path);
-            }
-        }
-        Ok(found.into_values().collect())
+        rank_files::list(&self.directory, EXTENSION)
     }
 
     /// Keeps the job's own merge and a recovery from putting results in place at the same time.

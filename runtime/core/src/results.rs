@@ -100,7 +100,7 @@ impl Results {
                     ));
                 }
             })
-            .ok()?
+            .ok()
     }
 
     pub fn write(&mut self, transport: &mut dyn Transport, settings: &Settings, muted: &Muted) {

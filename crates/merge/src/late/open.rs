@@ -1,15 +1,15 @@
 //! Opens a profile with its late parts folded in.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use cubex::Profile;
-use scorep_model::{Alone, Part};
+use scorep_model::Part;
 
 use super::sum::{SumError, write_sum};
 use super::{PART_EXTENSION, late_directory};
-use crate::{RecoverError, recover_if_stale, write_parts};
+use crate::parts::Spool;
+use crate::{RecoverError, rank_files, recover_if_stale, write_parts};
 
 pub struct Opened {
     pub profile: Profile,
@@ -20,8 +20,7 @@ pub struct Opened {
 impl Opened {
     /// Why the profile does not cover a whole run, if it does not. Tools must pass that on.
     pub fn partial(&self) -> Option<&str> {
-        let mut attributes = self.profile.definitions().attributes.iter();
-        attributes.find(|it| it.key == cubex::PARTIAL_ATTRIBUTE).map(|it| it.value.as_str())
+        self.profile.definitions().attribute(cubex::PARTIAL_ATTRIBUTE)
     }
 }
 
@@ -43,30 +42,20 @@ pub fn open_profile(path: &Path) -> Result<Opened, OpenError> {
     recover_if_stale(path).map_err(OpenError::Recovery)?;
     let stored = Profile::open(path).map_err(OpenError::Profile)?;
     let directory = late_directory(path);
-    let unfolded = |cause| OpenError::Fold { directory: directory.clone(), cause };
-    let paths = list_parts(&directory).map_err(|cause| unfolded(cause.into()))?;
-    let parts = paths.into_iter().map(read_part).collect::<Result<Vec<_>, _>>()?;
-    let late_parts = parts.len();
-    let profile = match late_parts {
-        0 => stored,
-        _ => fold(&stored, parts).map_err(|cause| unfolded(cause.into()))?,
-    };
-    Ok(Opened { profile, late_parts })
-}
-
-fn list_parts(directory: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = match fs::read_dir(directory) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries?,
-    };
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    // Leaves out copies and files that are still being written.
-    paths.retain(|path| {
-        let is_rank = |stem: &str| stem.parse::<u32>().is_ok();
-        path.extension() == Some(PART_EXTENSION.as_ref())
-            && path.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_rank)
-    });
-    Ok(paths)
+    let unfolded =
+        |cause: SumError| OpenError::Fold { directory: directory.clone(), cause: cause.into() };
+    let paths = rank_files::list(&directory, PART_EXTENSION)
+        .map_err(|cause| OpenError::Fold { directory: directory.clone(), cause: cause.into() })?;
+    let late_parts = paths.len();
+    if late_parts == 0 {
+        return Ok(Opened { profile: stored, late_parts });
+    }
+    let scratch = tempfile::tempdir().map_err(|cause| unfolded(cause.into()))?;
+    let mut parts = Spool::new(scratch.path()).map_err(|cause| unfolded(cause.into()))?;
+    for path in paths {
+        parts.add(&read_part(path)?).map_err(|cause| unfolded(cause.into()))?;
+    }
+    Ok(Opened { profile: fold(&stored, &parts, scratch.path()).map_err(unfolded)?, late_parts })
 }
 
 fn read_part(path: PathBuf) -> Result<Part, OpenError> {
@@ -76,11 +65,9 @@ fn read_part(path: PathBuf) -> Result<Part, OpenError> {
         .map_err(|cause| OpenError::LatePart { path, cause })
 }
 
-fn fold(stored: &Profile, mut parts: Vec<Part>) -> Result<Profile, SumError> {
-    parts.sort_by_key(|part| part.process.rank);
-    let scratch = tempfile::tempdir()?;
-    let [late, sum] = ["late.cubex", "sum.cubex"].map(|name| scratch.path().join(name));
-    write_parts(&parts, &mut Alone, &late)?;
+fn fold(stored: &Profile, parts: &Spool, scratch: &Path) -> Result<Profile, SumError> {
+    let [late, sum] = ["late.cubex", "sum.cubex"].map(|name| scratch.join(name));
+    write_parts(parts, &late)?;
     write_sum(stored, &Profile::open(&late)?, File::create(&sum)?)?;
     Ok(Profile::open(&sum)?)
 }

@@ -8,12 +8,11 @@ use scorep_model::Part;
 
 use super::{PART_EXTENSION, late_directory};
 use crate::naming::name_all;
-use crate::{Error, atomic_file};
+use crate::{Error, atomic_file, rank_files, regions};
 
 /// Stores `part`, which holds only what happened since `profile` was written, beside it.
 pub fn write_late_part(profile: &Path, part: &Part) -> Result<(), Error> {
-    part.validate()
-        .map_err(|fault| Error::Rank(format!("the late result is unusable: {fault}")))?;
+    regions::validate(part)?;
     let directory = late_directory(profile);
     match fs::create_dir(&directory) {
         Err(cause) if cause.kind() != ErrorKind::AlreadyExists => {
@@ -21,7 +20,7 @@ pub fn write_late_part(profile: &Path, part: &Part) -> Result<(), Error> {
         }
         _ => {}
     }
-    let path = directory.join(format!("{}.{PART_EXTENSION}", part.process.rank.unwrap_or(0)));
+    let path = rank_files::path(&directory, part, PART_EXTENSION);
     let part = with_names(part);
     atomic_file::write(&path, |file| part.write_to(file).map_err(|it| Error::write(&path, it)))
 }

@@ -10,7 +10,7 @@ use cubex::{
 use rustc_hash::FxHashMap;
 use scorep_model::RegionId;
 
-use crate::definitions::process_by_thread;
+use crate::profile::definitions::process_by_thread;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SumError {
@@ -33,7 +33,10 @@ pub fn write_sum(stored: &Profile, late: &Profile, output: File) -> Result<(), S
     let late_columns = add_locations(&mut definitions, late.definitions())?;
     let is_new = |it: &&Metric| stored.definitions().find_metric(&it.unique_name).is_none();
     definitions.metrics.extend(late.definitions().metrics.iter().filter(is_new).cloned());
-    definitions.topologies = vec![process_by_thread(&definitions)];
+    // New threads have a place in the first topology, and in none that the program defined.
+    let of_program = definitions.topologies.iter().skip(1).cloned();
+    definitions.topologies =
+        [process_by_thread(&definitions)].into_iter().chain(of_program).collect();
 
     let sum = Sum { stored, late, definitions: &definitions, late_nodes, late_columns };
     let mut writer = Writer::new(output, &definitions)?;
@@ -103,15 +106,20 @@ fn add_locations(all: &mut Definitions, late: &Definitions) -> Result<Vec<usize>
         |it: &LocationGroup| (it.name.clone(), it.attributes.first().map(|it| it.value.clone()));
     let mut groups: FxHashMap<_, usize> =
         all.location_groups.iter().map(identity).zip(0..).collect();
+    let mut last_rank = all.location_groups.iter().map(|it| it.rank).max().unwrap_or(0);
     for group in &late.location_groups {
         let (key, creator) = (identity(group), identity(group).1.map(|name| (name, None)));
         if let Some(&process) = creator.and_then(|it| groups.get(&it))
             && !groups.contains_key(&key)
         {
-            let rank = all.location_groups.iter().map(|it| it.rank).max().unwrap_or(0) + 1;
+            last_rank += 1;
             let system_node = all.location_groups[process].system_node;
             groups.insert(key, all.location_groups.len());
-            all.location_groups.push(LocationGroup { system_node, rank, ..group.clone() });
+            all.location_groups.push(LocationGroup {
+                system_node,
+                rank: last_rank,
+                ..group.clone()
+            });
         }
     }
     let mut thread_counts = vec![0; all.location_groups.len()];

@@ -4,6 +4,7 @@
 
 mod events;
 pub mod partial;
+mod survey;
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,9 +13,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use otf2::ArchivePaths;
-use scorep_model::{Alone, Checkpoint, Ending};
+use scorep_model::{Alone, Checkpoint};
 
 use self::partial::Partial;
+use self::survey::Survey;
+use crate::parts::Spool;
 use crate::{Error, Merge, Unfinished};
 
 const ANCHOR: &str = "traces.otf2";
@@ -87,8 +90,9 @@ fn merge_checkpoints(experiment: &Path, unfinished: &Unfinished) -> Result<Recov
     let staging = tempfile::Builder::new().prefix(".recovering-").tempdir_in(experiment);
     let staging = staging.map_err(|cause| Error::write(experiment, cause))?;
     let staging = staging.path();
-    let (checkpoints, warnings) = load(&paths, experiment, staging)?;
-    let first = checkpoints.first().ok_or_else(|| RecoverError::Unreadable(warnings[0].clone()))?;
+    let (parts, survey) = load(&paths, experiment, staging)?;
+    let first =
+        survey.first().ok_or_else(|| RecoverError::Unreadable(survey.warnings[0].clone()))?;
 
     // A job that is killed in its own merge may have finished the profile, which must then stay.
     let is_wanted = |name: &str| {
@@ -104,9 +108,8 @@ fn merge_checkpoints(experiment: &Path, unfinished: &Unfinished) -> Result<Recov
     if files.is_empty() {
         return Ok(Recovery::Complete);
     }
-    let partial = Partial { files, fingerprint, ..Partial::describe(&checkpoints, warnings) };
+    let partial = Partial { files, fingerprint, ..survey.describe() };
 
-    let parts: Vec<_> = checkpoints.into_iter().map(|checkpoint| checkpoint.part).collect();
     let mut alone = Alone;
     let mut merge = Merge::begin(&parts, &mut alone)?.ok_or(RecoverError::Nothing)?;
     merge.partial = Some(partial.reason.clone());
@@ -125,25 +128,23 @@ fn merge_checkpoints(experiment: &Path, unfinished: &Unfinished) -> Result<Recov
     Ok(Recovery::Partial(partial.into()))
 }
 
-/// Also builds each checkpoint's event files, so that only one's tails are in memory at a time.
-fn load(
-    paths: &[PathBuf],
-    experiment: &Path,
-    staging: &Path,
-) -> Result<(Vec<Checkpoint>, Vec<String>), Error> {
-    let (mut checkpoints, mut warnings) = (Vec::new(), Vec::new());
+/// Also builds each checkpoint's event files. Only one checkpoint is in memory at a time.
+fn load(paths: &[PathBuf], experiment: &Path, staging: &Path) -> Result<(Spool, Survey), Error> {
+    let (mut parts, mut survey) = (Spool::new(staging)?, Survey::default());
     for path in paths {
         match File::open(path).map_err(Into::into).and_then(Checkpoint::read_from) {
-            Ok(mut checkpoint) => {
-                events::complete(&mut checkpoint, experiment, staging, &mut warnings)?;
-                checkpoints.push(checkpoint);
+            Ok(mut checkpoint) if survey.wants(&checkpoint) => {
+                events::complete(&mut checkpoint, experiment, staging, &mut survey.warnings)?;
+                parts.add(&checkpoint.part)?;
+                survey.add(checkpoint);
             }
-            Err(cause) => warnings.push(format!("'{}' is left out, as {cause}", path.display())),
+            Ok(_) => {}
+            Err(cause) => {
+                survey.warnings.push(format!("'{}' is left out, as {cause}", path.display()))
+            }
         }
     }
-    checkpoints.sort_by_key(|it| (it.part.process.rank, it.ending == Ending::Unknown));
-    checkpoints.dedup_by_key(|it| it.part.process.rank);
-    Ok((checkpoints, warnings))
+    Ok((parts, survey))
 }
 
 fn archive_in(directory: &Path) -> ArchivePaths {

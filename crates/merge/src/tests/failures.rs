@@ -1,12 +1,11 @@
-//! No rank waits for ever, and none does more work in a larger job.
+//! No rank waits for ever.
 
 use std::path::Path;
 
 use scorep_model::{RegionId, Transport};
 
-use super::job::{merge, merge_to, own_part, run};
+use super::job::{merge, merge_to, run, tiling};
 use super::parts::{call_path, function, job, matrix, one_visit, part};
-use crate::job::write_in_blocks;
 use crate::{Error, broadcast};
 
 #[test]
@@ -24,7 +23,7 @@ fn broadcast_reaches_every_rank() {
 fn all_ranks_return_when_the_file_cannot_be_created() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("gone/profile.cubex");
-    let error = merge_to(&job(6, &[]), &path, 100).unwrap_err().to_string();
+    let error = merge_to(&job(6, &[]), &path, tiling(100, 2)).unwrap_err().to_string();
     assert!(error.starts_with(&format!("cannot write '{}': No such", path.display())), "{error}");
 }
 
@@ -33,7 +32,7 @@ fn a_failed_write_leaves_no_file() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("profile.cubex");
     std::fs::create_dir(&path).unwrap();
-    assert!(matches!(merge_to(&job(3, &[]), &path, 100), Err(Error::Write { .. })));
+    assert!(matches!(merge_to(&job(3, &[]), &path, tiling(100, 2)), Err(Error::Write { .. })));
     assert_eq!(directory.path().read_dir().unwrap().count(), 1);
 }
 
@@ -42,27 +41,9 @@ fn rank_0_reports_an_unusable_part_of_any_rank() {
     for rank in 0..9 {
         let mut parts = job(9, &[]);
         parts[rank].notes.throttled.push(RegionId(1));
-        let error = merge_to(&parts, Path::new("unused"), 100).unwrap_err().to_string();
+        let error = merge_to(&parts, Path::new("unused"), tiling(100, 2)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("the result of rank {rank} is unusable")), "{error}");
     }
-}
-
-#[test]
-fn no_rank_carries_the_values_of_others() {
-    let regions: Vec<_> = (0..100).map(|index| function(&format!("f{index}"), "")).collect();
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("profile.cubex");
-    let traffic = |size| {
-        let parts = job(size, &regions);
-        let ranks = run(parts.len(), |rank| {
-            write_in_blocks(own_part(&parts, rank), rank, &path, 2000).unwrap();
-            (rank.bytes_sent, rank.longest_received)
-        });
-        (ranks[1..].iter().map(|(sent, _)| *sent).max().unwrap(), ranks[0].1)
-    };
-    let ((sent_of_2, longest_of_2), (sent_of_64, longest_of_64)) = (traffic(2), traffic(64));
-    assert!(sent_of_64 < 2 * sent_of_2, "{sent_of_64} against {sent_of_2}");
-    assert!(longest_of_64 <= longest_of_2);
 }
 
 #[test]

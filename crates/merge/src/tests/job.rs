@@ -7,14 +7,21 @@ use std::thread;
 use cubex::Profile;
 use scorep_model::{Part, Transport, TransportError};
 
-use crate::job::write_in_blocks;
-use crate::{Error, Summary};
+use crate::profile::Tiling;
+use crate::{Error, Merge, Summary};
 
 pub struct Rank {
     rank: u32,
     outboxes: Vec<SyncSender<Vec<u8>>>,
     inboxes: Vec<Receiver<Vec<u8>>>,
-    pub bytes_sent: usize,
+    pub traffic: Traffic,
+}
+
+/// Sent and received.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    pub messages: usize,
+    pub bytes: usize,
     pub longest_received: usize,
 }
 
@@ -31,14 +38,17 @@ impl Transport for Rank {
     }
 
     fn send(&mut self, to: u32, message: &[u8]) -> Result<(), TransportError> {
-        self.bytes_sent += message.len();
+        self.traffic.messages += 1;
+        self.traffic.bytes += message.len();
         self.outboxes[to as usize].send(message.to_vec()).expect(PEER_IS_THERE);
         Ok(())
     }
 
     fn receive(&mut self, from: u32) -> Result<Vec<u8>, TransportError> {
         let message = self.inboxes[from as usize].recv().expect(PEER_IS_THERE);
-        self.longest_received = self.longest_received.max(message.len());
+        self.traffic.messages += 1;
+        self.traffic.bytes += message.len();
+        self.traffic.longest_received = self.traffic.longest_received.max(message.len());
         Ok(message)
     }
 }
@@ -48,8 +58,7 @@ pub fn run<T: Send>(size: usize, work: impl Fn(&mut Rank) -> T + Sync) -> Vec<T>
         rank,
         outboxes: Vec::new(),
         inboxes: Vec::new(),
-        bytes_sent: 0,
-        longest_received: 0,
+        traffic: Traffic::default(),
     };
     let mut ranks: Vec<Rank> = (0..size as u32).map(new_rank).collect();
     for from in 0..size {
@@ -71,10 +80,19 @@ pub fn own_part<'a>(parts: &'a [Part], rank: &Rank) -> &'a [Part] {
     std::slice::from_ref(&parts[rank.rank as usize])
 }
 
+pub fn tiling(tile_values: usize, strip_columns: usize) -> Tiling {
+    Tiling { tile_values, strip_columns, ..Tiling::DEFAULT }
+}
+
 /// Returns the result of rank 0, after checking that no other rank has one.
-pub fn merge_to(parts: &[Part], path: &Path, block_values: usize) -> Result<Summary, Error> {
-    let mut results =
-        run(parts.len(), |rank| write_in_blocks(own_part(parts, rank), rank, path, block_values));
+pub fn merge_to(parts: &[Part], path: &Path, tiling: Tiling) -> Result<Summary, Error> {
+    let mut results = run(parts.len(), |rank| -> Result<_, Error> {
+        let own = own_part(parts, rank);
+        let Some(mut merge) = Merge::begin(&own, rank)? else { return Ok(None) };
+        merge.tiling = tiling;
+        merge.write_profile(path)?;
+        Ok(merge.summary().cloned())
+    });
     assert!(results[1..].iter().all(|result| matches!(result, Ok(None))), "{results:?}");
     results.swap_remove(0).map(Option::unwrap)
 }
@@ -82,7 +100,7 @@ pub fn merge_to(parts: &[Part], path: &Path, block_values: usize) -> Result<Summ
 pub fn merge(parts: &[Part]) -> (Profile, Summary) {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("profile.cubex");
-    let summary = merge_to(parts, &path, 1 << 16).unwrap();
+    let summary = merge_to(parts, &path, Tiling::DEFAULT).unwrap();
     assert_eq!(directory.path().read_dir().unwrap().count(), 1);
     (Profile::open(&path).unwrap(), summary)
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use scorep_model::{Alone, RegionId};
+use scorep_model::{Dimension, RegionId, ThreadKind, Topology};
 use tempfile::TempDir;
 
 use super::parts::{function, job, part};
@@ -12,7 +12,7 @@ use crate::{open_profile, write_late_part, write_parts};
 fn experiment() -> (TempDir, PathBuf) {
     let directory = tempfile::tempdir().unwrap();
     let profile = directory.path().join("profile.cubex");
-    write_parts(&job(2, &[function("main", "")]), &mut Alone, &profile).unwrap();
+    write_parts(&job(2, &[function("main", "")]), &profile).unwrap();
     (directory, profile)
 }
 
@@ -44,4 +44,20 @@ fn a_foreign_or_cut_late_part_is_refused() {
     assert!(error().contains("the profile has no MPI Rank 5"), "{}", error());
     fs::write(directory.path().join("profile.late/5.part"), "SCO").unwrap();
     assert!(error().ends_with("5.part' is unreadable: it is cut short"), "{}", error());
+}
+
+#[test]
+fn the_programs_topologies_stay() {
+    let (_directory, profile) = experiment();
+    let mut parts = job(1, &[]);
+    parts[0].labels.topologies.push(Topology {
+        name: "line".into(),
+        dimensions: vec![Dimension { name: "x".into(), size: 4, is_periodic: false }],
+        places: [(ThreadKind::Main, vec![3])].into(),
+    });
+    write_parts(&parts, &profile).unwrap();
+    let stored = open_profile(&profile).unwrap().profile.definitions().topologies.clone();
+    write_late_part(&profile, &part(Some(0), &[])).unwrap();
+    assert_eq!(stored.len(), 2);
+    assert_eq!(open_profile(&profile).unwrap().profile.definitions().topologies, stored);
 }

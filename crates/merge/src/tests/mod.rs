@@ -7,3 +7,4 @@ mod layout;
 mod naming;
 mod parts;
 mod reference;
+mod scale;

@@ -6,13 +6,13 @@ use std::process::Command;
 use std::sync::Arc;
 
 use cubex::Profile;
-use scorep_model::{Alone, Binary, CodeAddress, Name, Paradigm, Place, Region, Role};
+use scorep_model::{Binary, CodeAddress, Name, Paradigm, Place, Region, Role};
 use scorep_symbols::BinaryFile;
 use tempfile::TempDir;
 
 use super::job::merge;
 use super::parts::{function, matrix, part, path_names};
-use crate::{open_profile, resolve, write_late_part, write_profile};
+use crate::{open_profile, resolve, write_late_part, write_parts};
 
 const FILES: [(&str, &str); 3] = [
     ("shared.h", "\n\n\nstatic void shared(void) {}\n"),
@@ -109,7 +109,7 @@ fn a_late_part_outlives_its_binaries() {
     let (directory, [a, _]) = libraries();
     let path = directory.path().join("profile.cubex");
     let part = part(Some(0), &[a.function("a")]);
-    write_profile(&part, &mut Alone, &path).unwrap();
+    write_parts(&std::slice::from_ref(&part), &path).unwrap();
     write_late_part(&path, &part).unwrap();
     fs::remove_file(&a.path).unwrap();
     let profile = open_profile(&path).unwrap().profile;

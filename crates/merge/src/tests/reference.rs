@@ -11,7 +11,8 @@ use scorep_model::{Alone, Location, Part, ThreadKind, Values};
 
 use super::job::merge_to;
 use super::parts::{call_path, function, matrix, part, path_names};
-use crate::{open_profile, write_late_part, write_parts};
+use crate::profile::Tiling;
+use crate::{Merge, open_profile, write_late_part, write_parts};
 
 const METRICS: [&str; 6] =
     ["visits", "time", "min_time", "max_time", "bytes_sent", "bytes_received"];
@@ -62,6 +63,16 @@ fn job(sizes: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Part>> {
         (0..).zip(&mut parts).for_each(|(rank, part)| part.process.rank = Some(rank));
         parts
     })
+}
+
+fn tiling() -> impl Strategy<Value = Tiling> {
+    (1..2000_usize, 1..60_usize, 1..200_usize).prop_map(
+        |(tile_values, strip_columns, strip_call_paths)| Tiling {
+            tile_values,
+            strip_columns,
+            strip_call_paths,
+        },
+    )
 }
 
 fn shown_name(part: &Part, region: usize) -> &'static str {
@@ -135,10 +146,20 @@ proptest! {
     })]
 
     #[test]
-    fn ranks_agree_with_the_naive_merge(parts in job(1..40), block_values in 1..2000_usize) {
+    fn ranks_agree_with_the_naive_merge(parts in job(1..40), tiling in tiling()) {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("profile.cubex");
-        merge_to(&parts, &path, block_values).unwrap();
+        merge_to(&parts, &path, tiling).unwrap();
+        prop_assert_eq!(read(&Profile::open(&path).unwrap()), naive_merge(&parts));
+    }
+
+    #[test]
+    fn one_holder_of_all_parts_agrees_too(parts in job(1..12), tiling in tiling()) {
+        let (directory, mut alone) = (tempfile::tempdir().unwrap(), Alone);
+        let path = directory.path().join("profile.cubex");
+        let mut merge = Merge::begin(&parts, &mut alone).unwrap().unwrap();
+        merge.tiling = tiling;
+        merge.write_profile(&path).unwrap();
         prop_assert_eq!(read(&Profile::open(&path).unwrap()), naive_merge(&parts));
     }
 
@@ -146,7 +167,7 @@ proptest! {
     fn late_parts_add_up(parts in job(4..9), late in job(0..5)) {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("profile.cubex");
-        write_parts(&parts, &mut Alone, &path).unwrap();
+        write_parts(&parts, &path).unwrap();
         late.iter().for_each(|part| write_late_part(&path, part).unwrap());
         let opened = open_profile(&path).unwrap();
         prop_assert_eq!(opened.late_parts, late.len());

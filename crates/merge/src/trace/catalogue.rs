@@ -2,7 +2,7 @@
 
 use otf2::{Definition, StringRef, definitions};
 
-use crate::reduce::Numbering;
+use crate::numbering::Numbering;
 
 #[derive(Default)]
 pub struct Catalogue {

@@ -8,7 +8,7 @@ use otf2::{
 use scorep_model::LocalHandle;
 
 use super::catalogue::Catalogue;
-use crate::reduce::Numbering;
+use crate::numbering::Numbering;
 
 /// Events hold these ids as they are, since OTF2 has no table to translate them.
 pub const MPI_IO: IoParadigmRef = IoParadigmRef(0);

@@ -16,7 +16,7 @@ use super::contexts::Contexts;
 use super::files::Files;
 use super::metrics::Metrics;
 use super::system::System;
-use super::table::{DefinitionTable, Entry, TracedProcess};
+use super::table::{Entry, TracedProcess};
 use super::{EVENT_CHUNK, system, user};
 use crate::naming::NamedRegion;
 use crate::regions::JobRegion;
@@ -55,20 +55,23 @@ const PARALLEL_PARADIGMS: &[(Paradigm, &str, ParadigmClass, NameTemplates)] = &[
 ];
 
 /// Also returns each entry's id among the definitions of its kind.
-pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32>) {
-    let DefinitionTable { entries, processes, .. } = table;
+pub fn build(
+    entries: &[Entry],
+    processes: &[TracedProcess],
+    regions: &[JobRegion],
+) -> (Archive, Vec<u32>) {
     let mut catalogue = Catalogue::default();
     catalogue.string("");
-    let world_size = world_size(&processes, &entries);
+    let world_size = world_size(processes, entries);
     define_paradigms(&mut catalogue, regions, world_size != 0);
-    let system = system::define(&mut catalogue, &processes, world_size);
-    define_regions(&mut catalogue, regions, &processes);
+    let system = system::define(&mut catalogue, processes, world_size);
+    define_regions(&mut catalogue, regions, processes);
     let mut communicators = Communicators::new(&mut catalogue, &system);
-    let ids = define_entries(&mut catalogue, &mut communicators, &system, &entries);
+    let ids = define_entries(&mut catalogue, &mut communicators, &system, entries);
     user::define_groups(&mut catalogue, &mut communicators, regions);
-    user::define_topologies(&mut catalogue, &mut communicators, &processes);
+    user::define_topologies(&mut catalogue, &mut communicators, processes);
 
-    let definitions = catalogue.finish(clock(&processes));
+    let definitions = catalogue.finish(clock(processes));
     let text_length = |definition: &otf2::Definition| match definition {
         otf2::Definition::Text(string) => string.text.len(),
         _ => 0,
@@ -79,7 +82,7 @@ pub fn build(table: DefinitionTable, regions: &[JobRegion]) -> (Archive, Vec<u32
         .map(|it| it.local_ids)
         .fold(system.locations.len().max(regions.len()), usize::max);
     let chunk = ChunkSize::for_definitions(longest_list, longest_text);
-    let anchor = anchor(&processes, chunk, !system.silent_locations.is_empty());
+    let anchor = anchor(processes, chunk, !system.silent_locations.is_empty());
     (Archive { anchor, definitions, silent_locations: system.silent_locations }, ids)
 }
 

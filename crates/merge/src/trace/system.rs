@@ -11,7 +11,7 @@ use scorep_model::{ThreadKind, TracedLocation, location_id};
 
 use super::catalogue::Catalogue;
 use super::table::TracedProcess;
-use crate::reduce::Numbering;
+use crate::numbering::Numbering;
 use crate::vocabulary;
 
 pub const MACHINE: SystemTreeNodeRef = SystemTreeNodeRef(0);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The executables of one job may be linked with different releases.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 pub fn send<T: Serialize>(
     transport: &mut dyn Transport,
@@ -25,8 +25,10 @@ pub fn receive<T: DeserializeOwned>(
         [VERSION, body @ ..] => postcard::from_bytes(body).ok(),
         _ => None,
     }
-    .ok_or_else(|| TransportError {
-        peer: from,
-        cause: "its message is unreadable; it may use another release of scorep".into(),
-    })
+    .ok_or_else(|| unreadable(from))
+}
+
+pub fn unreadable(peer: u32) -> TransportError {
+    let cause = "its message is unreadable; it may use another release of scorep";
+    TransportError { peer, cause: cause.into() }
 }

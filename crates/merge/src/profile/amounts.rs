@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scorep_model::{Location, Metric, MetricId, Number, ValueType};
 use serde::{Deserialize, Serialize};
 
-use crate::call_tree::Rows;
-use crate::reduce::Numbering;
-use crate::values::Cell;
+use super::call_tree::Rows;
+use crate::numbering::Numbering;
 
 fn kind(metric: &Metric) -> MetricKind {
     match metric.value_type {
@@ -45,11 +44,13 @@ pub struct OwnAmounts {
 }
 
 impl OwnAmounts {
-    pub fn define(&mut self, metric: &Metric) {
-        self.bits.entry(Identity::of(metric)).or_insert_with(|| {
-            self.metrics.push(metric.clone());
-            BTreeMap::new()
-        });
+    pub fn define(&mut self, metrics: &[Metric]) {
+        for metric in metrics {
+            self.bits.entry(Identity::of(metric)).or_insert_with(|| {
+                self.metrics.push(metric.clone());
+                BTreeMap::new()
+            });
+        }
     }
 
     /// `rows` are those of the location's call paths.
@@ -93,10 +94,14 @@ impl OwnAmounts {
         self.metrics.iter().map(used).collect()
     }
 
-    pub fn cells(&self, metric: &Identity, positions: Range<usize>) -> Vec<Cell> {
+    /// Each position and column with its bits, ascending.
+    pub fn cells(
+        &self,
+        metric: &Identity,
+        positions: Range<usize>,
+    ) -> impl Iterator<Item = (&(usize, usize), &u64)> {
         let range = (positions.start, 0)..(positions.end, 0);
-        let cells = self.bits.get(metric).into_iter().flat_map(|cells| cells.range(range.clone()));
-        cells.map(|(&(position, column), &bits)| Cell { position, column, bits }).collect()
+        self.bits.get(metric).into_iter().flat_map(move |cells| cells.range(range.clone()))
     }
 }
 

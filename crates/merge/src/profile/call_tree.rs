@@ -1,13 +1,15 @@
-//! Step 3: one call tree for the whole job.
+//! One call tree for the whole job.
 
 use cubex::{CallNode, Definitions, MetricKind};
-use scorep_model::{Location, Parameter, ParameterValue, Part, RegionId, Transport};
+use scorep_model::{CallPath, Location, Parameter, ParameterValue, Part, RegionId, Transport};
 use serde::{Deserialize, Serialize};
 
+use super::metrics::MetricSet;
 use crate::error::Stopped;
-use crate::metrics::MetricSet;
-use crate::reduce::{Numbering, Table, unify};
-use crate::regions::RegionMap;
+use crate::numbering::Numbering;
+use crate::ranks::reduce::{Table, unify};
+use crate::regions::{RegionIds, RegionMap};
+use crate::{Parts, parts};
 
 /// What rank 0 knows after the call trees are unified.
 pub struct JobTree {
@@ -30,25 +32,49 @@ impl Rows {
     }
 }
 
-/// The rows of each call path of each location of one part.
-pub type RowMap = Vec<Vec<Rows>>;
-
-/// Returns the job's tree on rank 0, and on every rank one map per part.
-pub fn unify_call_trees(
-    parts: &[Part],
-    region_maps: &[RegionMap],
-    transport: &mut dyn Transport,
-) -> Result<(Option<JobTree>, Vec<RowMap>), Stopped> {
-    let mut table = TreeTable::new();
-    let mut add_part = |(part, regions): (&Part, &RegionMap)| -> Vec<Vec<u32>> {
-        part.locations.iter().map(|location| table.add_location(location, regions)).collect()
-    };
-    let nodes: Vec<_> = parts.iter().zip(region_maps).map(&mut add_part).collect();
-    let unified = unify(transport, Ok(table), TreeTable::finish)?;
-    let to_rows = |nodes: Vec<u32>| nodes.iter().map(|&node| unified.ids[node as usize]).collect();
-    let maps = nodes.into_iter().map(|part| part.into_iter().map(to_rows).collect()).collect();
-    Ok((unified.whole, maps))
+/// The rows of each call path that one rank's parts have.
+pub struct RowIds {
+    numbering: Numbering<Key>,
+    rows: Vec<Rows>,
 }
+
+impl RowIds {
+    pub fn of(&self, location: &Location, regions: &RegionMap) -> Vec<Rows> {
+        let mut indices: Vec<u32> = Vec::with_capacity(location.call_paths.len());
+        for path in &location.call_paths {
+            let parent = path.parent.map(|parent| indices[parent as usize]);
+            let key = (parent, job_region(path, regions), path.parameters.clone());
+            indices.push(self.numbering.get(&key).expect("own call paths are numbered"));
+        }
+        indices.into_iter().map(|index| self.rows[index as usize]).collect()
+    }
+}
+
+/// Returns the job's tree on rank 0. Shows `visit` each part, which spares fetching it again.
+pub fn unify_call_trees(
+    parts: &dyn Parts,
+    region_ids: &RegionIds,
+    transport: &mut dyn Transport,
+    mut visit: impl FnMut(&Part),
+) -> Result<(Option<JobTree>, RowIds), Stopped> {
+    let mut table = TreeTable::new();
+    let added = parts::for_each(parts, |part| {
+        let regions = region_ids.of(part);
+        part.locations.iter().for_each(|location| table.add_location(location, &regions));
+        visit(part);
+        Ok(())
+    });
+    let numbering = table.numbering.clone();
+    let unified = unify(transport, added.map(|()| table), TreeTable::finish)?;
+    Ok((unified.whole, RowIds { numbering, rows: unified.ids }))
+}
+
+fn job_region(path: &CallPath, regions: &RegionMap) -> RegionId {
+    regions[path.region.index()].expect("regions on a call path are mapped")
+}
+
+/// A call path's parent, region and parameters.
+type Key = (Option<u32>, RegionId, Vec<Parameter>);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Node {
@@ -59,7 +85,7 @@ struct Node {
 }
 
 struct TreeTable {
-    numbering: Numbering<(Option<u32>, RegionId, Vec<Parameter>)>,
+    numbering: Numbering<Key>,
     nodes: Vec<Node>,
 }
 
@@ -96,13 +122,13 @@ impl TreeTable {
         indices
     }
 
-    fn add_location(&mut self, location: &Location, regions: &RegionMap) -> Vec<u32> {
+    fn add_location(&mut self, location: &Location, regions: &RegionMap) {
         self.add_tree(location.call_paths.iter().map(|path| Node {
             parent: path.parent,
-            region: regions[path.region.index()].expect("regions on a call path are mapped"),
+            region: job_region(path, regions),
             parameters: path.parameters.clone(),
             metrics: MetricSet::not_zero(&path.values),
-        }))
+        }));
     }
 
     fn finish(self) -> (JobTree, Vec<Rows>) {

@@ -94,7 +94,7 @@ impl Metric {
         }
     }
 
-    pub fn is_time(&self) -> bool {
+    fn is_time(&self) -> bool {
         self.value_type != Uint64
     }
 

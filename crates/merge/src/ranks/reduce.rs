@@ -1,23 +1,12 @@
 //! Reduction and broadcast along a binomial tree of ranks.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
 use scorep_model::{Transport, TransportError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::{children, message, parent};
+use crate::Error;
 use crate::error::Stopped;
-use crate::{Error, message};
-
-fn parent(rank: u32) -> Option<u32> {
-    rank.checked_sub(1).map(|below| rank & below)
-}
-
-/// Each child heads the ranks up to the next child, so a reduction meets ranks in ascending order.
-fn children(rank: u32, size: u32) -> Vec<u32> {
-    (0..rank.trailing_zeros()).map(|bit| rank | 1 << bit).filter(|&child| child < size).collect()
-}
 
 /// Gives every rank the `message` of rank 0, where `None` counts as empty. Others pass `None`.
 pub fn broadcast(
@@ -55,11 +44,12 @@ pub struct Unified<Whole, Id> {
 /// A failure on any rank fails all: rank 0 learns the cause, the others get [`Stopped::CalledOff`].
 pub fn unify<T: Table, Whole, Id: Copy + Serialize + DeserializeOwned>(
     transport: &mut dyn Transport,
-    own: Result<T, String>,
+    own: Result<T, Error>,
     finish: impl FnOnce(T) -> (Whole, Vec<Id>),
 ) -> Result<Unified<Whole, Id>, Stopped> {
     let children = children(transport.rank(), transport.size());
-    let (table, child_indices) = collect(transport, own, &children);
+    let (table, child_indices) =
+        collect(transport, own.map_err(|error| error.to_string()), &children);
     let outcome = match parent(transport.rank()) {
         Some(parent) => ask_parent(transport, parent, table),
         None => table
@@ -81,7 +71,7 @@ pub fn unify<T: Table, Whole, Id: Copy + Serialize + DeserializeOwned>(
 }
 
 /// Succeeds only if all ranks did.
-pub fn agree(transport: &mut dyn Transport, own: Result<(), String>) -> Result<(), Stopped> {
+pub fn agree(transport: &mut dyn Transport, own: Result<(), Error>) -> Result<(), Stopped> {
     unify(transport, own, |()| ((), Vec::<()>::new())).map(drop)
 }
 
@@ -121,28 +111,4 @@ fn ask_parent<T: Table, Whole, Id: DeserializeOwned>(
     message::send(transport, parent, &table.map(T::into_message))?;
     let ids: Option<Vec<Id>> = message::receive(transport, parent)?;
     Ok(Unified { whole: None, ids: ids.ok_or(Stopped::CalledOff)? })
-}
-
-/// Numbers distinct keys in the order in which they are first seen.
-pub struct Numbering<Key>(FxHashMap<Key, u32>);
-
-impl<Key> Default for Numbering<Key> {
-    fn default() -> Self {
-        Self(FxHashMap::default())
-    }
-}
-
-impl<Key: Hash + Eq> Numbering<Key> {
-    /// The key's number, and whether the key is new.
-    pub fn number(&mut self, key: Key) -> (u32, bool) {
-        let next = self.0.len() as u32;
-        let number = *self.0.entry(key).or_insert(next);
-        (number, number == next)
-    }
-
-    pub fn into_keys(self) -> Vec<Key> {
-        let mut entries: Vec<_> = self.0.into_iter().collect();
-        entries.sort_unstable_by_key(|&(_, number)| number);
-        entries.into_iter().map(|(key, _)| key).collect()
-    }
 }

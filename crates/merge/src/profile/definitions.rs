@@ -7,10 +7,10 @@ use cubex::{
 use rustc_hash::FxHashSet;
 use scorep_model::{Process, Program, RegionId};
 
-use crate::metrics::METRICS;
-use crate::reduce::Numbering;
+use super::census::ProcessEntry;
+use super::metrics::METRICS;
+use crate::numbering::Numbering;
 use crate::regions::JobRegion;
-use crate::values::ProcessEntry;
 use crate::{topologies, vocabulary};
 
 const ATTRIBUTES: [(&str, &str); 3] =
