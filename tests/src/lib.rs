@@ -52,6 +52,11 @@ pub fn python() -> Command {
 /// Says that the current test cannot run, and fails it when `CI` is set.
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "a test may not be skipped in CI: {reason}");
+    skip_on_this_machine(reason);
+}
+
+/// Like [`skip`] for a lack that no installation mends, which CI therefore accepts.
+pub fn skip_on_this_machine(reason: &str) {
     let thread = std::thread::current();
     // Unlike `eprintln!`, this is not captured by the test runner.
     writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread.name().unwrap_or("a test"))

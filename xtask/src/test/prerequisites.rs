@@ -26,6 +26,8 @@ const DEBIAN: &[Prerequisite] = &[
     ("flang-22", "flang-22 --version"),
     ("openmpi-bin libopenmpi-dev", "mpicc.openmpi -fsyntax-only -include mpi.h -xc /dev/null"),
     ("mpich libmpich-dev", "mpicc.mpich -fsyntax-only -include mpi.h -xc /dev/null"),
+    ("iproute2", "ip -Version"),
+    ("util-linux", "unshare --version"),
     ("libtrilinos-kokkos-dev", "test -f /usr/include/trilinos/Kokkos_Core.hpp"),
     ("libpapi-dev", "gcc -fsyntax-only -include papi.h -xc /dev/null"),
     ("otf2-tools", "otf2-print --version"),
