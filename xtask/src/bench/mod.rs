@@ -11,6 +11,7 @@ mod imbalanced_profile;
 mod lab;
 mod large_profile;
 mod many_functions;
+mod merge;
 mod openmp;
 mod page;
 mod ping_pong;
@@ -49,6 +50,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("openmp", openmp::measure),
     ("ping-pong", ping_pong::measure),
     ("sampling", sampling::measure),
+    ("merge", merge::measure),
     ("reader", reader::measure),
     ("scout", scout::measure),
     ("report", large_profile::report),
