@@ -16,6 +16,8 @@ const MEASUREMENT: &str = "libscorep_measurement.so";
 struct Bundle {
     workspace: PathBuf,
     out: PathBuf,
+    /// The stubs' directory for the target's architecture.
+    machine: PathBuf,
     /// Where each file is now, by its path below the installation prefix.
     files: BTreeMap<String, PathBuf>,
 }
@@ -26,6 +28,7 @@ fn main() -> Result<()> {
     let mut bundle = Bundle {
         workspace: workspace.to_owned(),
         out: env::var("OUT_DIR")?.into(),
+        machine: workspace.join("runtime/stubs").join(env::var("CARGO_CFG_TARGET_ARCH")?),
         files: BTreeMap::new(),
     };
     watch(&package.join("build.rs"));
@@ -102,7 +105,9 @@ impl Bundle {
         let stubs = self.workspace.join("runtime/stubs");
         watch(&stubs);
         let object = self.add("lib/scorep/object.o")?;
-        run(c_compiler()?.arg("-c").arg(stubs.join("object.S")).arg("-o").arg(object))?;
+        let mut assembler = c_compiler()?;
+        assembler.arg("-I").arg(&self.machine);
+        run(assembler.arg("-c").arg(stubs.join("object.S")).arg("-o").arg(object))?;
         fs::write(self.out.join("mpi_symbols.h"), mpi_symbols())?;
         for source in entries(&stubs.join("adapters"))? {
             if source.extension().is_some_and(|extension| extension == "c") {
@@ -119,11 +124,11 @@ impl Bundle {
 
         let mut library = shared_library(&name, &self.add(&format!("lib/{name}"))?)?;
         // With this flag, an exception or a cancellation runs the clean-ups of C frames.
-        library.arg("-fexceptions").arg("-I").arg(&self.out);
+        library.arg("-fexceptions").arg("-I").arg(&self.out).arg("-I").arg(&self.machine);
         library.arg(source).args(["-Wl,-rpath,$ORIGIN", "-Wl,--push-state,--no-as-needed"]);
         library.arg(measurement).arg("-Wl,--pop-state");
-        let exports = source.with_extension("map");
-        if exports.exists() {
+        let maps = [source.with_extension("map"), self.machine.join(format!("{adapter}.map"))];
+        if let Some(exports) = maps.iter().find(|map| map.exists()) {
             library.args(["-Xlinker", "--version-script", "-Xlinker"]).arg(exports);
         }
         run(&mut library)?;

@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod arm;
 pub mod bindings;
 pub mod browser;
 pub mod checkout;

@@ -8,8 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::{fs, io};
 
-use object::write::{Object, StandardSection, Symbol, SymbolSection};
-use object::{Architecture, BinaryFormat, Endianness, SectionKind};
+use object::write::{StandardSection, Symbol, SymbolSection};
 use object::{SymbolFlags, SymbolKind, SymbolScope};
 use scorep_filter::Filter;
 
@@ -36,7 +35,9 @@ pub(crate) fn compile_flags(texts: &[u8], carrier: Carrier) -> Result<Vec<OsStri
 }
 
 pub(crate) fn link_flags(texts: &[u8]) -> Result<Vec<OsString>, Error> {
-    let file = store(texts, "o", |_| link_object(texts).map_err(io::Error::other))?;
+    // One home directory may serve machines of several architectures.
+    let extension = format!("{}.o", std::env::consts::ARCH);
+    let file = store(texts, &extension, |_| link_object(texts).map_err(io::Error::other))?;
     Ok(vec!["-Xlinker".into(), file.into()])
 }
 
@@ -70,7 +71,7 @@ fn source(texts: &[u8], name: &str, carrier: Carrier) -> String {
 
 /// Defines the section's bounds, which the linker then leaves alone.
 fn link_object(texts: &[u8]) -> object::write::Result<Vec<u8>> {
-    let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
+    let mut object = crate::elf::empty_object();
     let section = object.section_id(StandardSection::ReadOnlyData);
     object.append_section_data(section, texts, 1);
     for (bound, value) in [("start", 0), ("stop", texts.len() as u64)] {
@@ -85,8 +86,6 @@ fn link_object(texts: &[u8]) -> object::write::Result<Vec<u8>> {
             flags: SymbolFlags::None,
         });
     }
-    // Without this, the program's stack would become executable.
-    object.add_section(Vec::new(), ".note.GNU-stack".into(), SectionKind::Other);
     object.write()
 }
 

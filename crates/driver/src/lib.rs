@@ -10,6 +10,7 @@ mod attachment;
 pub mod bypass;
 pub mod ccache;
 mod compiler;
+mod elf;
 mod error;
 mod files;
 mod filter;

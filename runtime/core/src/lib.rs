@@ -41,6 +41,7 @@ pub mod trace;
 pub mod unwinding;
 mod variants;
 
+pub use arch::without_signature;
 pub use caller::Caller;
 pub use construct::{Class, Directive};
 pub use containment::{SignalsBlocked, WriteSignalsOff, contain, is_inside};
@@ -53,7 +54,7 @@ pub use job::{
 };
 pub use locks::LockModel;
 pub use memo::Memo;
-pub use memory::system_has;
+pub use memory::{page_size, system_has};
 pub use messages::{remark, warn};
 pub use offspring::Offspring;
 pub use range::{CallerStack, NOT_OPEN, RangeOwner, excuse_open_ranges};

@@ -19,6 +19,12 @@ static RESERVE_LEFT: AtomicUsize = AtomicUsize::new(0);
 /// Of all threads.
 static CALL_PATHS: AtomicUsize = AtomicUsize::new(0);
 
+/// AArch64 kernels are built for 4, 16 or 64 KiB.
+pub fn page_size() -> usize {
+    // SAFETY: no preconditions.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
 fn map(size: usize) -> Option<*mut u8> {
     let (access, flags) =
         (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
@@ -97,6 +103,6 @@ unsafe impl dlmalloc::Allocator for Pages {
     }
 
     fn page_size(&self) -> usize {
-        4096
+        page_size()
     }
 }

@@ -25,13 +25,6 @@ impl CallerStack {
     pub(crate) fn address(self) -> usize {
         self.0
     }
-
-    /// # Safety
-    /// The call has not returned yet.
-    pub unsafe fn return_address(self) -> usize {
-        // SAFETY: the call pushed it there.
-        unsafe { (self.0 as *const usize).sub(1).read() }
-    }
 }
 
 /// The thread on which a range began.

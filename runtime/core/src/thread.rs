@@ -134,6 +134,7 @@ impl Thread {
         let kind = match kind {
             PortableProbe::Entry => Kind::PortableEntry,
             PortableProbe::Return => Kind::PortableReturn,
+            PortableProbe::Catch => Kind::Return,
             PortableProbe::Jump => Kind::Jump,
             PortableProbe::NewFiber => Kind::NewFiber,
             PortableProbe::SwitchContext => Kind::SwitchContext,
@@ -235,6 +236,8 @@ pub(crate) fn on_spare_stack(work: impl FnOnce()) {
 pub enum PortableProbe {
     Entry,
     Return,
+    /// An exception has ended the frames at and below the stack pointer. The subject is a stub.
+    Catch,
     /// A `longjmp`, whose target is the stack pointer.
     Jump,
     /// A `makecontext`, with the size and the start of its stack.

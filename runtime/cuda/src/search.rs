@@ -8,8 +8,12 @@ use scorep_loader::Library;
 const NAMES: [&str; 4] = ["libcupti.so.13", "libcupti.so.12", "libcupti.so.11.8", "libcupti.so"];
 
 /// Where NVIDIA's installer, conda, PyPI and Debian put CUPTI below a toolkit's root.
-const FOLDERS: [&str; 5] =
-    ["extras/CUPTI/lib64", "lib64", "lib", "targets/x86_64-linux/lib", "lib/x86_64-linux-gnu"];
+const FOLDERS: [&str; 5] = ["extras/CUPTI/lib64", "lib64", "lib", BY_TARGET[0], BY_TARGET[1]];
+const BY_TARGET: [&str; 2] = if cfg!(target_arch = "aarch64") {
+    ["targets/sbsa-linux/lib", "lib/aarch64-linux-gnu"]
+} else {
+    ["targets/x86_64-linux/lib", "lib/x86_64-linux-gnu"]
+};
 
 pub struct Found {
     pub library: Library,

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scorep_core::{CallerStack, Thread, contain};
+use scorep_core::functions::CallSite;
+use scorep_core::{Thread, contain};
 use scorep_loader::Object;
 
 /// How the file names start of the libraries that work for themselves: the system's, ours, and the
@@ -75,16 +76,13 @@ pub(crate) fn set_libraries(all: &[Loaded]) {
 }
 
 /// `None` for a call that is not to be recorded. A library's private threads stay unknown.
-///
-/// # Safety
-/// The call that `stack` is from has not returned, and [`crate::may_record`] holds.
+/// Ask [`crate::may_record`] first.
 #[inline]
-pub unsafe fn origin(stack: CallerStack) -> Option<(Thread, Origin)> {
-    if let Some(thread) = Thread::if_called_by_program(stack) {
+pub fn origin(call: CallSite) -> Option<(Thread, Origin)> {
+    if let Some(thread) = Thread::if_called_by_program(call) {
         return Some((thread, Origin::Program));
     }
-    // SAFETY: the caller's contract.
-    let (thread, site) = (Thread::if_adopted()?, unsafe { stack.return_address() });
+    let (thread, site) = (Thread::if_adopted()?, call.return_address);
     contain(|| {
         let libraries = LIBRARIES.read().unwrap_or_else(PoisonError::into_inner);
         let next = libraries.partition_point(|(addresses, _)| addresses.end <= site);

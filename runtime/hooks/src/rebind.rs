@@ -1,7 +1,8 @@
 //! Keeps the slots of all loaded objects pointed at the hooks.
 
 use std::ffi::CStr;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +71,8 @@ pub fn add(hooks: &[&'static Hook], vital: Option<&CStr>) -> Result<(), String> 
 }
 
 pub fn is_current() -> bool {
-    Counts::current().loads == LOADS.load(Relaxed)
+    // Whoever sees the count must also see the redirected slots.
+    Counts::current().loads == LOADS.load(Acquire)
 }
 
 pub fn update() {
@@ -91,7 +93,7 @@ pub fn update() {
             let mut state = lock(&STATE);
             state.has_started = true;
             // Another thread may have finished a later update.
-            if LOADS.fetch_max(loads, Relaxed) <= loads {
+            if LOADS.fetch_max(loads, Release) <= loads {
                 callers::set_libraries(&libraries);
             }
             return;

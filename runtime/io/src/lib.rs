@@ -13,8 +13,9 @@ use std::sync::OnceLock;
 
 use descriptors::Open;
 use function::{Action, Function};
+use scorep_core::functions::CallSite;
 use scorep_core::marks::{Argument, Mark, ParameterName};
-use scorep_core::{CallerStack, Event, Thread, contain};
+use scorep_core::{Event, Thread, contain};
 use scorep_model::{ParameterType, RegionId};
 
 static FILE: OnceLock<ParameterName> = OnceLock::new();
@@ -52,17 +53,16 @@ pub fn start() {
 /// the region ends with the frames around it.
 ///
 /// # Safety
-/// `call` holds the arguments that its function demands, and `stack` is that of the call.
+/// `call` holds the arguments that its function demands.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scorep_io_enter(call: &mut Call, stack: CallerStack) -> bool {
+pub unsafe extern "C" fn scorep_io_enter(call: &mut Call, site: CallSite) -> bool {
     let (function, action) = (call.function, call.function.action);
     let is_transfer = matches!(action, Action::Read | Action::Write | Action::Flush | Action::Seek);
     // The child of a `vfork` shares our table, but not the descriptors.
     if !scorep_hooks::may_record() || !is_transfer && !scorep_core::is_measured_process() {
         return false;
     }
-    // SAFETY: the caller's contract.
-    let thread = unsafe { scorep_hooks::origin(stack) }.map(|(thread, _)| thread);
+    let thread = scorep_hooks::origin(site).map(|(thread, _)| thread);
     if thread.is_none() && is_transfer {
         return false;
     }

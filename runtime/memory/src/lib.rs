@@ -11,8 +11,9 @@ use std::sync::OnceLock;
 use blocks::Block;
 use function::{Action, Function};
 use otf2::MetricRef;
+use scorep_core::functions::CallSite;
 use scorep_core::metrics::StaticMetric;
-use scorep_core::{CallerStack, Event, Thread, contain, trace};
+use scorep_core::{Event, Thread, contain, trace};
 use scorep_hooks::Origin;
 use scorep_model::{Definition, Metric, ValueType};
 
@@ -76,17 +77,16 @@ fn define_host_memory() -> MetricRef {
 /// Tells whether [`scorep_memory_leave`] must follow.
 ///
 /// # Safety
-/// `stack` is that of the call.
+/// `site` is that of the call.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scorep_memory_enter(call: &mut Call, stack: CallerStack) -> bool {
+pub unsafe extern "C" fn scorep_memory_enter(call: &mut Call, site: CallSite) -> bool {
     if !scorep_hooks::may_record() {
         return false;
     }
     let action = call.function.action;
     // Whoever frees it, and before another thread can be given the address.
     let released = action.old_block(call.arguments).and_then(blocks::release);
-    // SAFETY: the caller's contract.
-    let origin = (!call.is_nested).then(|| unsafe { scorep_hooks::origin(stack) }).flatten();
+    let origin = (!call.is_nested).then(|| scorep_hooks::origin(site)).flatten();
     let thread = match origin {
         Some((thread, Origin::Program)) => Some(thread),
         Some((thread, Origin::Library)) if action != Action::Free => Some(thread),

@@ -23,7 +23,7 @@ pub struct Narrow(*const c_char);
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Wide(*const libc::wchar_t);
+pub struct Wide(*const u32);
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -50,8 +50,8 @@ impl Message for Wide {
     fn text(&self) -> Option<Cow<'_, str>> {
         // SAFETY: it is a wide C string for the time of the call.
         let units = (!self.0.is_null())
-            .then(|| unsafe { std::slice::from_raw_parts(self.0, libc::wcslen(self.0)) })?;
-        let decode = |&unit| char::from_u32(unit as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+            .then(|| unsafe { std::slice::from_raw_parts(self.0, libc::wcslen(self.0.cast())) })?;
+        let decode = |&unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER);
         Some(units.iter().map(decode).collect())
     }
 }

@@ -8,7 +8,8 @@ use std::ffi::c_int;
 use std::mem::MaybeUninit;
 
 use function::{Action, Function};
-use scorep_core::{CallerStack, LockModel, Offspring, Thread};
+use scorep_core::functions::CallSite;
+use scorep_core::{LockModel, Offspring, Thread};
 use threads::Birth;
 
 const MODEL: LockModel = LockModel::PTHREAD;
@@ -48,9 +49,9 @@ pub extern "C" fn scorep_pthread_start() {
 /// # Safety
 /// `call` holds the arguments that POSIX demands for its function.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn scorep_pthread_enter(call: &mut Call, stack: CallerStack) -> bool {
+pub unsafe extern "C" fn scorep_pthread_enter(call: &mut Call, site: CallSite) -> bool {
     let function = call.function;
-    let thread = function.is_enabled().then(|| Thread::if_called_by_program(stack)).flatten();
+    let thread = function.is_enabled().then(|| Thread::if_called_by_program(site)).flatten();
     let Some((thread, region)) = thread.and_then(|it| Some((it, function.region()?))) else {
         return false;
     };

@@ -7,14 +7,14 @@
 use std::ffi::{c_int, c_void};
 use std::os::fd::AsRawFd;
 use std::ptr::null_mut;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use scorep_core::remark;
 use scorep_core::unwinding::SAMPLE_SIGNAL;
+use scorep_core::{page_size, remark};
 use scorep_perf::Opened;
 
+use crate::arch::gigahertz;
 use crate::trigger::{SHORTEST_CLOCK_PERIOD, Trigger};
-use crate::walk::{PAGE, cycle_counter};
 
 /// What this machine can do for `wanted`. The user is told of any difference.
 pub fn settle(wanted: Trigger) -> Option<Trigger> {
@@ -44,21 +44,6 @@ pub fn settle(wanted: Trigger) -> Option<Trigger> {
         );
         None
     }
-}
-
-/// The processor's nominal rate. It is rounded, so that the ranks of a job agree.
-fn gigahertz() -> f64 {
-    // The shortest bracket is one that no other process interrupted.
-    let reading = || {
-        let bracket = |_| (cycle_counter(), Instant::now(), cycle_counter());
-        (0..4).map(bracket).min_by_key(|(before, _, after)| after.wrapping_sub(*before))
-    };
-    let first = reading();
-    std::thread::sleep(Duration::from_micros(200));
-    first.zip(reading()).map_or(1.0, |(first, last)| {
-        let rate = last.0.wrapping_sub(first.0) as f64 / (last.1 - first.1).as_nanos() as f64;
-        ((rate * 10.0).round() / 10.0).max(0.1)
-    })
 }
 
 /// The error is the cause, for a message.
@@ -116,8 +101,16 @@ impl Interrupts {
             let is_directed = libc::fcntl(descriptor, F_SETOWN_EX, &owner) == 0
                 && libc::fcntl(descriptor, F_SETSIG, SAMPLE_SIGNAL) == 0
                 && libc::fcntl(descriptor, libc::F_SETFL, libc::O_ASYNC) == 0;
-            let map =
-                || libc::mmap(null_mut(), PAGE, libc::PROT_READ, libc::MAP_SHARED, descriptor, 0);
+            let map = || {
+                libc::mmap(
+                    null_mut(),
+                    page_size(),
+                    libc::PROT_READ,
+                    libc::MAP_SHARED,
+                    descriptor,
+                    0,
+                )
+            };
             is_directed.then(map).filter(|&page| page != libc::MAP_FAILED)
         };
         let cause = || format!("cannot connect a perf event: {}", std::io::Error::last_os_error());
@@ -147,7 +140,7 @@ impl Drop for Interrupts {
     fn drop(&mut self) {
         match *self {
             // SAFETY: `by_perf` has mapped it.
-            Self::Perf(page) => unsafe { libc::munmap(page, PAGE) },
+            Self::Perf(page) => unsafe { libc::munmap(page, page_size()) },
             // SAFETY: `by_timer` has made it.
             Self::Timer(timer) => unsafe { libc::timer_delete(timer) },
         };

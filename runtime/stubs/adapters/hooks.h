@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "machine.h"
+
 /* An integer or a pointer. */
 typedef uintptr_t word;
 
@@ -21,28 +23,13 @@ struct hook {
 
 /* Defines real_NAME. Only a jump slot is sure to hold the function itself: its address may be a stub
  * of the executable's, which would lead back to us. The runtime reads the slot too. */
-#define REAL(NAME)                                   \
-    __asm__(".pushsection .text\n"                   \
-            ".weak " #NAME "\n"                      \
-            "real_" #NAME ": jmp " #NAME "@PLT\n"    \
-            ".popsection");                          \
+#define REAL(NAME)                                                                  \
+    __asm__(".weak " #NAME "\n" FUNCTION(real_##NAME, JUMP_THROUGH_SLOT(NAME)));    \
     __attribute__((visibility("hidden"))) word real_##NAME(word, ...);
 
 /* A program that has loaded a library asks for its symbols next, so this looks for new objects.
  * The real dlsym goes by its return address, and is therefore reached by a jump. */
-__asm__(".pushsection .text\n"
-        "hook_dlsym:\n"
-        ".cfi_startproc\n"
-        "push %rdi\n .cfi_adjust_cfa_offset 8\n"
-        "push %rsi\n .cfi_adjust_cfa_offset 8\n"
-        "push %rax\n .cfi_adjust_cfa_offset 8\n"
-        "call scorep_hooks_refresh@PLT\n"
-        "pop %rax\n .cfi_adjust_cfa_offset -8\n"
-        "pop %rsi\n .cfi_adjust_cfa_offset -8\n"
-        "pop %rdi\n .cfi_adjust_cfa_offset -8\n"
-        "jmp dlsym@PLT\n"
-        ".cfi_endproc\n"
-        ".popsection");
+__asm__(FUNCTION(hook_dlsym, CALL_KEEPING_TWO(scorep_hooks_refresh) JUMP_THROUGH_SLOT(dlsym)));
 __attribute__((visibility("hidden"))) void hook_dlsym(void);
 static struct hook row_dlsym = HOOK(dlsym);
 

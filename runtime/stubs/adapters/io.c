@@ -29,7 +29,7 @@ struct call {
     word notes[8];
 };
 
-_Bool scorep_io_enter(struct call *call, void *caller_stack);
+_Bool scorep_io_enter(struct call *call, struct call_site site);
 void scorep_io_leave(struct call *call);
 
 #define AND_64(X, NAME, ...) X(NAME, __VA_ARGS__) X(NAME##64, __VA_ARGS__)
@@ -170,9 +170,9 @@ static word scan(struct call *call, real_function *real)
     return result;
 }
 
-static word intercept(struct call *call, real_function *real, void *caller_stack)
+static word intercept(struct call *call, real_function *real, struct call_site site)
 {
-    if (!scorep_io_enter(call, caller_stack))
+    if (!scorep_io_enter(call, site))
         return forward(call, real);
     call->result = call->function->count == SCANNED ? scan(call, real) : forward(call, real);
     scorep_io_leave(call);
@@ -186,7 +186,7 @@ static word intercept(struct call *call, real_function *real, void *caller_stack
     static word hook_##NAME(word a, word b, word c, word d, word e, word f)             \
     {                                                                                   \
         struct call call = {.function = &row_##NAME, .arguments = {a, b, c, d, e, f}};  \
-        return intercept(&call, real_##NAME, __builtin_dwarf_cfa());                    \
+        return intercept(&call, real_##NAME, CALL_SITE);                                \
     }
 PLAIN(DEFINE_PLAIN)
 
@@ -197,6 +197,7 @@ PLAIN(DEFINE_PLAIN)
 #define ARGUMENTS_2 a, last
 #define ARGUMENTS_3 a, b, last
 
+/* Whether it is an array or a large structure, a va_list is passed as its address. */
 #define DEFINE_VARIADIC(NAME, ACTION, SUBJECT, COUNT, TWIN, FIXED)                                  \
     REAL(NAME)                                                                                      \
     static word hook_##NAME(PARAMETERS_##FIXED, ...);                                               \
@@ -205,8 +206,8 @@ PLAIN(DEFINE_PLAIN)
     {                                                                                               \
         va_list rest;                                                                               \
         va_start(rest, last);                                                                       \
-        struct call call = {.function = &row_##NAME, .arguments = {ARGUMENTS_##FIXED, (word)rest}}; \
-        word result = intercept(&call, real_##TWIN, __builtin_dwarf_cfa());                         \
+        struct call call = {.function = &row_##NAME, .arguments = {ARGUMENTS_##FIXED, (word)&rest}}; \
+        word result = intercept(&call, real_##TWIN, CALL_SITE);                                     \
         va_end(rest);                                                                               \
         return result;                                                                              \
     }

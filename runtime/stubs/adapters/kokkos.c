@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "machine.h"
+
 /* Kind in runtime/kokkos/src/names.rs. */
 enum kind { KERNEL, USER, COPY };
 
@@ -21,7 +23,7 @@ void scorep_kokkos_switch_section(uint32_t section, _Bool is_on, void *caller_st
 void scorep_kokkos_destroy_section(uint32_t section);
 void scorep_kokkos_count_memory(_Bool is_allocated, uint64_t bytes);
 
-#define CALLER __builtin_dwarf_cfa()
+#define CALLER CALLER_STACK
 #define UNUSED __attribute__((unused))
 
 __attribute__((constructor)) static void start(void) { scorep_kokkos_start(start); }

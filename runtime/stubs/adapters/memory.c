@@ -19,7 +19,7 @@ struct call {
     word notes[4];
 };
 
-_Bool scorep_memory_enter(struct call *call, void *caller_stack);
+_Bool scorep_memory_enter(struct call *call, struct call_site site);
 void scorep_memory_leave(struct call *call);
 
 #define NEW(X, NAME, SHOWN)                                                                \
@@ -76,7 +76,7 @@ static void finish(struct call *call)
     {                                                                                 \
         __attribute__((cleanup(finish))) struct call call = {                         \
             .function = &row_##NAME, .arguments = {a, b, c}, .is_nested = is_in_call}; \
-        call.is_recorded = scorep_memory_enter(&call, __builtin_dwarf_cfa());         \
+        call.is_recorded = scorep_memory_enter(&call, CALL_SITE);                     \
         is_in_call = 1;                                                               \
         return call.result = real_##NAME(a, b, c);                                    \
     }

@@ -3,6 +3,8 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 
+#include "machine.h"
+
 /* Tells the core that the experiment directory must wait for MPI_Init. */
 const char scorep_mpi_is_linked = 1;
 
@@ -13,36 +15,9 @@ __attribute__((used)) static void *find_next(const char *name)
     return next;
 }
 
-/* Calls scorep_mpi_call(symbol number, arguments, return address, find_next). The arguments are
-   an array of the six in registers and the next seven words of the caller's stack. */
-__asm__(".text\n"
-        "enter_adapter:\n"
-        ".cfi_startproc\n"
-        ".rept 7\n"
-        "    pushq 56(%rsp)\n"
-        "    .cfi_adjust_cfa_offset 8\n"
-        ".endr\n"
-        ".irp register, r9, r8, rcx, rdx, rsi, rdi\n"
-        "    pushq %\\register\n"
-        "    .cfi_adjust_cfa_offset 8\n"
-        ".endr\n"
-        "    movl %r11d, %edi\n"
-        "    movq %rsp, %rsi\n"
-        "    movq 104(%rsp), %rdx\n"
-        "    leaq find_next(%rip), %rcx\n"
-        "    call *scorep_mpi_call@GOTPCREL(%rip)\n"
-        "    addq $104, %rsp\n"
-        "    .cfi_adjust_cfa_offset -104\n"
-        "    ret\n"
-        ".cfi_endproc\n");
+__asm__(FUNCTION(enter_adapter, CALL_WITH_ARRAY(scorep_mpi_call, find_next)));
 
-#define SYMBOL(NUMBER, NAME)                                                                    \
-    __asm__(".text\n"                                                                           \
-            ".globl " #NAME "\n"                                                                \
-            ".type " #NAME ", @function\n" #NAME ":\n"                                          \
-            "    movl $" #NUMBER ", %r11d\n"                                                    \
-            "    jmp enter_adapter\n"                                                           \
-            ".size " #NAME ", . - " #NAME "\n");
+#define SYMBOL(NUMBER, NAME) __asm__(EXPORTED(NAME, JUMP_WITH_NUMBER(enter_adapter, NUMBER)));
 
 /* runtime/bundle/build.rs writes this from the table in runtime/mpi-table. */
 #include "mpi_symbols.h"

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "machine.h"
+
 typedef void registrar(int event, void (*callback)(void), int mode);
 
 void scorep_openacc_start(registrar *);
@@ -78,34 +80,12 @@ __attribute__((used)) static void *note_call(struct entry_point *entry, const ch
     return entry->real;
 }
 
-/* Calls note_call(%r11, ...) and jumps to its result. The functions are variadic, and take only
-   integers and pointers. */
-__asm__(".text\n"
-        "forward:\n"
-        ".cfi_startproc\n"
-        ".irp register, rax, rdi, rsi, rdx, rcx, r8, r9\n"
-        "    pushq %\\register\n"
-        "    .cfi_adjust_cfa_offset 8\n"
-        ".endr\n"
-        "    movq %r11, %rdi\n"
-        "    movq 56(%rsp), %rdx\n"
-        "    call note_call\n"
-        "    movq %rax, %r11\n"
-        ".irp register, r9, r8, rcx, rdx, rsi, rdi, rax\n"
-        "    popq %\\register\n"
-        "    .cfi_adjust_cfa_offset -8\n"
-        ".endr\n"
-        "    jmp *%r11\n"
-        ".cfi_endproc\n");
+/* The functions are variadic, and take only integers and pointers. */
+__asm__(FUNCTION(forward, JUMP_TO_RESULT_OF(note_call)));
 
 #define DIRECTIVE(NAME, PLACE)                                                                  \
     __attribute__((used)) static struct entry_point entry_##NAME = {#NAME, PLACE, NULL};        \
-    __asm__(".text\n"                                                                           \
-            ".globl " #NAME "\n"                                                                \
-            ".type " #NAME ", @function\n" #NAME ":\n"                                          \
-            "    leaq entry_" #NAME "(%rip), %r11\n"                                            \
-            "    jmp forward\n"                                                                 \
-            ".size " #NAME ", . - " #NAME "\n");
+    __asm__(EXPORTED(NAME, JUMP_WITH_ADDRESS(forward, entry_##NAME)));
 
 DIRECTIVE(GOACC_parallel_keyed, AT_OUTLINED_BODY)
 DIRECTIVE(GOACC_data_start, OPENS_DATA)

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "machine.h"
+
 /* Action, Function, Call and Start in runtime/pthread/src/. */
 enum action { CREATE, JOIN, DETACH, EXIT, CANCEL, RESET, LOCK, UNLOCK, WAIT, CONDITION };
 
@@ -36,7 +38,7 @@ struct start {
 };
 
 void scorep_pthread_start(void);
-_Bool scorep_pthread_enter(struct call *call, void *caller_stack);
+_Bool scorep_pthread_enter(struct call *call, struct call_site site);
 void scorep_pthread_leave(struct call *call, int result);
 struct start scorep_pthread_begin(void *birth);
 
@@ -108,7 +110,7 @@ intercept(struct function *function, uintptr_t a, uintptr_t b, uintptr_t c, uint
     if (!real)
         real = resolve(function);
     struct call call = {function, {a, b, c, d}, start_thread, {0}};
-    if (!scorep_pthread_enter(&call, __builtin_dwarf_cfa()))
+    if (!scorep_pthread_enter(&call, CALL_SITE))
         return real(a, b, c, d);
     int result = real(call.arguments[0], call.arguments[1], call.arguments[2], call.arguments[3]);
     scorep_pthread_leave(&call, result);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../../include/scorep/SCOREP_User_Functions.h"
+#include "machine.h"
 
 typedef SCOREP_User_RegionHandle Region;
 typedef SCOREP_User_CartesianTopologyHandle Topology;
@@ -39,7 +40,7 @@ bool scorep_user_is_recording(void);
 const char *scorep_user_experiment_directory(void);
 void scorep_user_finish(bool is_early);
 
-#define CALLER __builtin_dwarf_cfa()
+#define CALLER CALLER_STACK
 #define UNUSED __attribute__((unused))
 /* Threads may find a handle invalid at the same time. They all store the same value. */
 #define LOAD(handle) __atomic_load_n(handle, __ATOMIC_ACQUIRE)

@@ -15,6 +15,13 @@ const DEBIAN: &[Prerequisite] = &[
     ("clang", "clang++ --version"),
     ("libomp-dev", "clang -fopenmp -fsyntax-only -include omp.h -xc /dev/null"),
     ("lld", "ld.lld --version"),
+    (
+        "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
+        "aarch64-linux-gnu-gcc -fsyntax-only -include stdio.h -xc /dev/null",
+    ),
+    ("g++-aarch64-linux-gnu", "aarch64-linux-gnu-g++ --version"),
+    ("gfortran-aarch64-linux-gnu", "aarch64-linux-gnu-gfortran --version"),
+    ("qemu-user", "qemu-aarch64 --version"),
     ("make", "make --version"),
     ("cmake", "cmake --version"),
     ("ninja-build", "ninja --version"),

@@ -94,7 +94,7 @@ pub(super) const COMPILER: &[Flag] = &[
 
     switch(&["-static", "--static", "-static-pie", "--static-pie"], Role::Static),
     switch(&["-dynamic", "-shared"], Role::Dynamic),
-    switch(&["-m32", "-mx32", "-m16"], Role::Abi64(false)),
+    switch(&["-m32", "-mx32", "-m16", "-mabi=ilp32"], Role::Abi64(false)),
     switch(&["-m64"], Role::Abi64(true)),
     valued(&["-masm="], Value::Joined, Role::AssemblerSyntax),
     valued(&["-cc=", "-CC=", "-cxx=", "-f77=", "-f90=", "-fc=", "-config=", "--target="], Value::Joined, Selector),

@@ -9,8 +9,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use object::write::Object;
-use object::{Architecture, BinaryFormat, Endianness, SectionFlags, SectionKind, elf};
+use object::{SectionFlags, SectionKind, elf};
 
 use crate::arguments::Arguments;
 use crate::compiler::Compiler;
@@ -59,12 +58,10 @@ fn note_object(root: &Path) -> object::write::Result<Vec<u8>> {
         note.extend(part);
         note.resize(note.len().next_multiple_of(4), 0);
     }
-    let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
+    let mut object = crate::elf::empty_object();
     let section = object.add_section(Vec::new(), ".note.scorep".into(), SectionKind::ReadOnlyData);
     object.section_mut(section).flags =
         SectionFlags::Elf { sh_type: elf::SHT_NOTE, sh_flags: elf::SHF_ALLOC };
     object.append_section_data(section, &note, 4);
-    // Without this, the program's stack would become executable.
-    object.add_section(Vec::new(), ".note.GNU-stack".into(), SectionKind::Other);
     object.write()
 }

@@ -223,3 +223,12 @@ pub fn interrupted_stack(context: &libc::ucontext_t) -> usize {
     const RED_ZONE: usize = 128;
     (context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize).wrapping_sub(RED_ZONE)
 }
+
+/// About what the kernel puts on the stack to call a signal handler.
+pub const SIGNAL_FRAME: usize = 4096;
+
+/// A return address as it was saved on the stack, made an address again.
+#[inline(always)]
+pub fn without_signature(address: usize) -> usize {
+    address
+}

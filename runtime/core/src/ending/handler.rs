@@ -57,7 +57,7 @@ fn ending(signal: c_int) -> Ending {
 
 /// Whether the kernel would have found no room for a handler's frame.
 fn has_no_stack_left(interrupted: &ucontext_t) -> bool {
-    const FRAME: usize = 4096;
+    const FRAME: usize = arch::SIGNAL_FRAME;
     const MASK_SIZE: usize = 8;
     let _errno = Inside::enter();
     [MASK_SIZE, FRAME].into_iter().any(|distance| {

@@ -13,6 +13,7 @@ mod throttle;
 
 pub(crate) use function::{Function, Probe, State};
 pub use object::Instrumentation;
+pub use origin::CallSite;
 pub use patch::write_code;
 pub use portable::{ignores_entry, ignores_return};
 pub(crate) use sampled::Resolver;

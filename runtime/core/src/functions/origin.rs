@@ -23,7 +23,7 @@ const CXX_LIBRARIES: [&str; 2] = ["libstdc++.so", "libc++.so"];
 /// Parts of the names of their functions that act for a caller. Others lock for themselves.
 const CXX_CLASSES: [&str; 3] = ["thread", "mutex", "condition_variable"];
 
-/// An answer is one of these two, or the size of a frame that acts for its caller.
+/// An answer is one of these two, or a [`Relay`].
 const PROGRAM: usize = 1;
 const LIBRARY: usize = 2;
 const ANSWER_BITS: u32 = 16;
@@ -33,21 +33,50 @@ const BUCKET_BITS: u32 = 10;
 static KNOWN: [[AtomicUsize; 4]; 1 << BUCKET_BITS] =
     [const { [const { AtomicUsize::new(0) }; _] }; _];
 
+/// A call that has not returned yet. Only the stubs make one.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct CallSite {
+    stack: CallerStack,
+    pub return_address: usize,
+}
+
+/// A frame that acts for its caller, in words.
+struct Relay {
+    size: u8,
+    /// Where it keeps its return address.
+    return_slot: u8,
+}
+
+impl Relay {
+    fn from_answer(answer: usize) -> Self {
+        Self { size: (answer >> 8) as u8, return_slot: answer as u8 }
+    }
+
+    fn answer(self) -> usize {
+        usize::from(self.size) << 8 | usize::from(self.return_slot)
+    }
+}
+
 impl Thread {
-    /// Like [`Self::current`], but only if the program made the call that `stack` is from.
+    /// Like [`Self::current`], but only if the program made the call.
     #[inline]
-    pub fn if_called_by_program(stack: CallerStack) -> Option<Self> {
+    pub fn if_called_by_program(call: CallSite) -> Option<Self> {
         if log::current() == DISABLED || is_inside() || !session::is_running() {
             return None;
         }
-        let mut stack = stack.address();
+        let (mut stack, mut site) = (call.stack.address(), call.return_address);
         loop {
-            // SAFETY: `stack` is a live frame's stack pointer before a call, which pushed this.
-            let site = unsafe { (stack as *const usize).sub(1).read() };
             match known(site).unwrap_or_else(|| learn(site, stack)) {
                 PROGRAM => return Self::current(),
                 LIBRARY => return None,
-                frame_size => stack += frame_size,
+                answer => {
+                    let (relay, frame) = (Relay::from_answer(answer), stack as *const usize);
+                    // SAFETY: the frame is live, and `relay_at` has found this word in one like it.
+                    let saved = unsafe { frame.add(relay.return_slot.into()).read() };
+                    site = arch::without_signature(saved);
+                    stack = frame.wrapping_add(relay.size.into()) as usize;
+                }
             }
         }
     }
@@ -80,7 +109,7 @@ fn learn(site: usize, stack: usize) -> usize {
         thread::on_spare_stack(|| {
             answer = table::with_object_at(site, |it| judge(it, site)).unwrap_or(answer);
         });
-        answer.or_else(|| frame_size_at(stack)).unwrap_or(LIBRARY)
+        answer.or_else(|| relay_at(stack).map(Relay::answer)).unwrap_or(LIBRARY)
     });
     let (answer, bucket) = (answer.unwrap_or(LIBRARY), bucket(site));
     let word = bucket.iter().find(|word| word.load(Relaxed) == 0);
@@ -116,21 +145,33 @@ unsafe extern "C" {
     ) -> c_int;
     /// The frame's stack pointer before the call that it is in.
     fn _Unwind_GetCFA(frame: *mut c_void) -> usize;
+    fn _Unwind_GetIP(frame: *mut c_void) -> usize;
 }
 
-/// How far the stack pointer of a frame's caller lies above its own, `stack`. None of the functions
-/// in question has a frame of varying size, so one unwinding per call site is enough.
-fn frame_size_at(stack: usize) -> Option<usize> {
+/// Describes the frame whose stack pointer is `stack`. None of the functions in question has a frame
+/// of varying size, so one unwinding per call site is enough.
+fn relay_at(stack: usize) -> Option<Relay> {
     unsafe extern "C" fn visit(frame: *mut c_void, search: *mut c_void) -> c_int {
-        // SAFETY: the unwinder passes a frame, and the word below.
-        let (stack, found) = unsafe { (_Unwind_GetCFA(frame), &mut *search.cast::<usize>()) };
-        let is_caller = stack > *found;
-        *found = stack.max(*found);
+        // SAFETY: the unwinder passes a frame, and the pair below.
+        let (this, found) = unsafe {
+            ((_Unwind_GetCFA(frame), _Unwind_GetIP(frame)), &mut *search.cast::<(usize, usize)>())
+        };
+        let is_caller = this.0 > found.0;
+        if is_caller {
+            *found = this;
+        }
         // Any reason but zero ends the walk.
         is_caller.into()
     }
-    let mut found = stack;
-    // SAFETY: the word outlives the call.
-    unsafe { _Unwind_Backtrace(visit, (&raw mut found).cast()) };
-    Some(found - stack).filter(|size| (size_of::<usize>()..=ANSWER_MASK).contains(size))
+    let mut caller = (stack, 0_usize);
+    // SAFETY: the pair outlives the call.
+    unsafe { _Unwind_Backtrace(visit, (&raw mut caller).cast()) };
+    let (end, return_address) = caller;
+    let size = u8::try_from((end - stack) / size_of::<usize>()).ok()?;
+    let return_slot = (0..size).rfind(|&slot| {
+        // SAFETY: the word lies in a live frame of this thread.
+        let word = unsafe { (stack as *const usize).add(slot.into()).read_volatile() };
+        arch::without_signature(word) == return_address
+    })?;
+    Some(Relay { size, return_slot })
 }

@@ -19,9 +19,7 @@ pub unsafe fn write_code<B: AsRef<[u8]>>(edits: &[(usize, B)]) -> io::Result<()>
     let start = edits.iter().map(|(address, _)| *address).min();
     let end = edits.iter().map(|(address, bytes)| address + bytes.as_ref().len()).max();
     let (Some(start), Some(end)) = (start, end) else { return Ok(()) };
-    // SAFETY: no preconditions.
-    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
-    let first_page = start - start % page;
+    let first_page = start - start % crate::page_size();
     // SAFETY: the pages hold code, which both settings below leave readable and executable.
     let protect =
         |access| unsafe { libc::mprotect(first_page as _, end - first_page, access) } == 0;

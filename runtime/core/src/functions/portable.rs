@@ -3,7 +3,8 @@
 //! It is only a short cut: events of a function that finds no room here are ignored later.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
 const BITS: u32 = 14;
 const WAYS: usize = 4;
@@ -46,7 +47,8 @@ pub(super) fn ignore_returns_too(function: usize) {
 fn store(function: usize, entry: usize) {
     let is_usable = |way: &&AtomicUsize| [0, function].contains(&(way.load(Relaxed) & !RETURNS_ON));
     if let Some(way) = ways_of(function).iter().find(is_usable) {
-        way.store(entry, Relaxed);
+        // The function's new state must show first: a batch needs it for a return without an entry.
+        way.store(entry, Release);
     }
 }
 

@@ -3,7 +3,10 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::arch::{PAGE, RED_ZONE};
+use crate::arch::RED_ZONE;
+
+/// The smallest that any kernel uses, which is good for all.
+const PAGE: usize = 4096;
 
 /// The calling thread's stack, of which only the part in use need be mapped. Empty if unknown.
 pub fn own_stack() -> Range<usize> {
@@ -59,7 +62,8 @@ impl Memory {
     }
 }
 
-fn is_readable(address: usize) -> bool {
+/// Whether the eight bytes at `address` are.
+pub fn is_readable(address: usize) -> bool {
     const NO_OPERATION: libc::c_int = -1;
     // SAFETY: the kernel reads a mask at the address, if it can, and then refuses the operation.
     // `errno` is this thread's own.

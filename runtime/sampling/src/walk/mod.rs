@@ -1,8 +1,6 @@
 //! The walk up a stack. It may run in a signal handler, at any instruction.
 
-#[path = "x86_64.rs"]
-mod arch;
-mod memory;
+pub mod memory;
 mod rule;
 mod tables;
 
@@ -10,11 +8,11 @@ use std::ops::Range;
 
 use scorep_core::unwinding::{self, StackFrame, Walk};
 
-use self::arch::{INSTRUCTION_POINTER, Registers, STACK_POINTER};
-pub use self::arch::{PAGE, cycle_counter};
 use self::memory::Memory;
+pub use self::rule::Place;
 use self::rule::{Rule, Scratch};
 pub use self::tables::initialise;
+use crate::arch::{self, INSTRUCTION_POINTER, Registers, STACK_POINTER};
 
 const SLOT_BITS: u32 = 10;
 
@@ -71,14 +69,18 @@ impl StackWalker {
         mut take: impl FnMut(StackFrame) -> bool,
     ) -> Option<()> {
         let mut memory = Memory::new(&self.stack, &mut self.deepest, registers.get(STACK_POINTER));
-        let mut is_interrupted = true;
+        let (mut is_interrupted, mut knows_stack_pointer) = (true, true);
         loop {
             // A return address may already belong to the next line, or to the next function.
             let address =
                 registers.get(INSTRUCTION_POINTER).checked_sub((!is_interrupted).into())?;
             let guessed;
             let rule = match self.slot_for(address) {
-                Some(slot) => &self.slots[slot].rule,
+                Some(slot) if knows_stack_pointer => &self.slots[slot].rule,
+                Some(slot) => {
+                    guessed = self.slots[slot].rule.without_stack_pointer()?;
+                    &guessed
+                }
                 None => {
                     guessed = self.guess(address, is_interrupted, registers, &mut memory);
                     &guessed
@@ -88,8 +90,8 @@ impl StackWalker {
             if rule.has_no_caller() {
                 return Some(());
             }
-            rule.apply(registers, &mut memory)?;
-            is_interrupted = rule.is_signal_frame;
+            rule.apply(registers, &mut memory, is_interrupted)?;
+            (is_interrupted, knows_stack_pointer) = (rule.is_signal_frame, rule.tells_frame_end);
         }
     }
 
@@ -101,8 +103,9 @@ impl StackWalker {
         if (slot.address, slot.generation) != (address, generation) {
             self.met_new_code = true;
             // SAFETY: code that is on a stack stays loaded.
-            let rule =
-                unsafe { Rule::read(&tables::object_at(address)?, address, &mut self.scratch) }?;
+            let read =
+                || unsafe { Rule::read(&tables::object_at(address)?, address, &mut self.scratch) };
+            let rule = Rule::for_signal_frame(address).or_else(read)?;
             *slot = Slot { address, generation, rule };
         }
         Some(index)
@@ -117,7 +120,8 @@ impl StackWalker {
         registers: &Registers,
         memory: &mut Memory,
     ) -> Rule {
-        let top = memory.word(registers.get(STACK_POINTER)).filter(|_| is_interrupted);
+        let top =
+            arch::RETURN_ADDRESS_ON_ENTRY.value(0, registers, memory).filter(|_| is_interrupted);
         match top.and_then(|top| self.slot_for(top.checked_sub(1)?)) {
             Some(_) => Rule::bare(address),
             None => Rule::by_frame_pointer(address),
@@ -181,7 +185,7 @@ mod tests {
         for _ in 0..2000 {
             // SAFETY: zeros are a valid context.
             let mut context: libc::ucontext_t = unsafe { std::mem::zeroed() };
-            context.uc_mcontext.gregs.fill_with(|| near() as i64);
+            Registers::fill(&mut context, &mut near);
             let mut frames = 0;
             walker.walk(Some(&context), |_| {
                 frames += 1;

@@ -5,9 +5,9 @@ use gimli::{
     UnwindContext, UnwindContextStorage, UnwindSection, UnwindTableRow,
 };
 
-use super::arch::{self, FRAME_POINTER, INSTRUCTION_POINTER, RESTORED, Registers, STACK_POINTER};
 use super::memory::Memory;
 use super::tables::Object;
+use crate::arch::{self, FRAME_POINTER, INSTRUCTION_POINTER, RESTORED, Registers, STACK_POINTER};
 
 /// It lets gimli work without allocating.
 pub struct FixedStorage;
@@ -21,7 +21,7 @@ pub type Scratch = UnwindContext<usize, FixedStorage>;
 
 /// Where a value of the caller is.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+pub enum Place {
     Unchanged,
     Nowhere,
     /// In memory, relative to the end of the frame.
@@ -32,11 +32,31 @@ enum Place {
     Behind(u8, i32),
 }
 
+impl Place {
+    #[inline]
+    pub fn value(
+        self,
+        frame_end: usize,
+        registers: &Registers,
+        memory: &mut Memory,
+    ) -> Option<usize> {
+        let sum = |base, offset| registers.get(base).wrapping_add_signed(offset as isize);
+        match self {
+            Self::Unchanged | Self::Nowhere => None,
+            Self::InFrame(offset) => memory.word(frame_end.wrapping_add_signed(offset as isize)),
+            Self::Sum(base, offset) => Some(sum(base, offset)),
+            Self::Behind(base, offset) => memory.word(sum(base, offset)),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub function: usize,
     /// The caller was interrupted, so its address is not one to return to.
     pub is_signal_frame: bool,
+    /// If not, `frame_end` is only a lower bound.
+    pub tells_frame_end: bool,
     /// The caller's stack pointer.
     frame_end: Place,
     /// By [`RESTORED`].
@@ -46,21 +66,52 @@ pub struct Rule {
 impl Rule {
     /// For code without a table that has pushed nothing.
     pub fn bare(function: usize) -> Self {
-        Self::assumed(function, Place::Sum(STACK_POINTER, 8), Place::Unchanged)
+        let frame_end = Place::Sum(STACK_POINTER, arch::PUSHED_BY_CALL);
+        Self::assumed(function, frame_end, Place::Unchanged, arch::RETURN_ADDRESS_ON_ENTRY)
     }
 
     /// For code without a table that keeps a frame pointer.
     pub fn by_frame_pointer(function: usize) -> Self {
-        Self::assumed(function, Place::Sum(FRAME_POINTER, 16), Place::InFrame(-16))
+        let frame_end = Place::Sum(FRAME_POINTER, 16);
+        let rule = Self::assumed(function, frame_end, Place::InFrame(-16), Place::InFrame(-8));
+        Self { tells_frame_end: arch::FRAME_POINTER_TELLS_END, ..rule }
     }
 
-    fn assumed(function: usize, frame_end: Place, frame_pointer: Place) -> Self {
+    fn assumed(
+        function: usize,
+        frame_end: Place,
+        frame_pointer: Place,
+        return_address: Place,
+    ) -> Self {
         let restored = RESTORED.map(|register| match register {
             FRAME_POINTER => frame_pointer,
-            INSTRUCTION_POINTER => Place::InFrame(-8),
+            INSTRUCTION_POINTER => return_address,
             _ => Place::Unchanged,
         });
-        Self { function, is_signal_frame: false, frame_end, restored }
+        Self { function, is_signal_frame: false, tells_frame_end: true, frame_end, restored }
+    }
+
+    pub fn for_signal_frame(address: usize) -> Option<Self> {
+        let (frame_end, restored) = arch::signal_frame(address)?;
+        Some(Self {
+            function: address,
+            is_signal_frame: true,
+            tells_frame_end: true,
+            frame_end,
+            restored,
+        })
+    }
+
+    /// The same rule by the frame pointer, which points at where the caller's is saved.
+    #[cold]
+    pub fn without_stack_pointer(self) -> Option<Self> {
+        let saved = RESTORED.into_iter().zip(self.restored).find(|it| it.0 == FRAME_POINTER)?.1;
+        match saved {
+            Place::InFrame(offset) => {
+                Some(Self { frame_end: Place::Sum(FRAME_POINTER, offset.checked_neg()?), ..self })
+            }
+            _ => self.has_no_caller().then_some(self),
+        }
     }
 
     /// `None` if the table has no row for `address`, or one that compilers do not make.
@@ -77,8 +128,9 @@ impl Rule {
         let bases = BaseAddresses::default().set_eh_frame_hdr(object.index as u64);
         let index = EhFrameHdr::new(from(object.index)?, NativeEndian).parse(&bases, 8).ok()?;
         let start = index.eh_frame_ptr().direct().ok()?;
-        let (table, bases) =
+        let (mut table, bases) =
             (EhFrame::new(from(start as usize)?, NativeEndian), bases.set_eh_frame(start));
+        table.set_vendor(arch::VENDOR);
         let entry = index
             .table()?
             .fde_for_address(&table, &bases, address as u64, EhFrame::cie_from_offset)
@@ -97,11 +149,15 @@ impl Rule {
                 }
             }
         };
+        let return_column = entry.cie().return_address_register().0.try_into().ok()?;
         let mut restored = [Place::Unchanged; _];
         for (place, register) in restored.iter_mut().zip(RESTORED) {
-            *place = match row.register(Register(register.into())) {
-                None | Some(RegisterRule::Undefined) if register == INSTRUCTION_POINTER => {
-                    Place::Nowhere
+            let is_return_address = register == INSTRUCTION_POINTER;
+            let column = if is_return_address { return_column } else { register };
+            *place = match row.register(Register(column.into())) {
+                Some(RegisterRule::Undefined) if is_return_address => Place::Nowhere,
+                None | Some(RegisterRule::SameValue) if is_return_address => {
+                    arch::unsaved_return_address(column)
                 }
                 Some(RegisterRule::Offset(offset)) => Place::InFrame(offset.try_into().ok()?),
                 Some(RegisterRule::Register(other)) => Place::Sum(other.0.try_into().ok()?, 0),
@@ -113,7 +169,13 @@ impl Rule {
             };
         }
         let function = entry.initial_address() as usize;
-        Some(Self { function, is_signal_frame: entry.is_signal_trampoline(), frame_end, restored })
+        Some(Self {
+            function,
+            is_signal_frame: entry.is_signal_trampoline(),
+            tells_frame_end: true,
+            frame_end,
+            restored,
+        })
     }
 
     /// Whether the frame is a thread's first.
@@ -123,28 +185,26 @@ impl Rule {
 
     /// Turns the frame's registers into its caller's. After `None` they are of no use.
     #[inline]
-    pub fn apply(&self, registers: &mut Registers, memory: &mut Memory) -> Option<()> {
-        let mut value = |place, frame_end: usize| match place {
-            Place::Unchanged | Place::Nowhere => None,
-            Place::InFrame(offset) => memory.word(frame_end.wrapping_add_signed(offset as isize)),
-            Place::Sum(base, offset) => {
-                Some(registers.get(base).wrapping_add_signed(offset as isize))
-            }
-            Place::Behind(base, offset) => {
-                memory.word(registers.get(base).wrapping_add_signed(offset as isize))
-            }
-        };
-        let frame_end = value(self.frame_end, 0)?;
-        let values = self.restored.map(|place| value(place, frame_end));
-        values.last().copied()??;
+    pub fn apply(
+        &self,
+        registers: &mut Registers,
+        memory: &mut Memory,
+        is_interrupted: bool,
+    ) -> Option<()> {
+        let frame_end = self.frame_end.value(0, registers, memory)?;
+        let values = self.restored.map(|place| place.value(frame_end, registers, memory));
+        let return_address = scorep_core::without_signature(values.last().copied()??);
         // Only a signal leads to another stack, so a broken one cannot lead in a circle.
-        if frame_end <= registers.get(STACK_POINTER) && !self.is_signal_frame {
+        // A function that has made a call has a frame.
+        let least_end = registers.get(STACK_POINTER).saturating_add((!is_interrupted).into());
+        if frame_end < least_end && !self.is_signal_frame {
             return None;
         }
         registers.set(STACK_POINTER, frame_end);
         for (register, value) in RESTORED.into_iter().zip(values) {
             value.into_iter().for_each(|value| registers.set(register, value));
         }
+        registers.set(INSTRUCTION_POINTER, return_address);
         Some(())
     }
 }
