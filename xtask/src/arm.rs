@@ -1,6 +1,6 @@
 //! Builds for AArch64 with a cross compiler, and runs the result under `qemu-aarch64`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -26,13 +26,16 @@ const PACKAGES: &[&str] = &[
     "rust-std-aarch64-unknown-linux-gnu=1.94.0",
 ];
 
-/// Runs cargo's `command` for AArch64, in `target/arm`. Installs its tool chain if need be.
+/// The prefix of a Rust that builds for AArch64. Installs it under `target/` if need be.
+pub fn tool_chain() -> Result<PathBuf> {
+    conda::environment("rust-1.94-arm", PACKAGES, &format!("lib/rustlib/{TARGET}"))?.with_context(
+        || format!("the AArch64 tests need Rust from conda-forge\n{}", conda::NO_MICROMAMBA),
+    )
+}
+
+/// Runs cargo's `command` for AArch64, in `target/arm`.
 pub fn cargo(command: &str) -> Result<Command> {
-    let tools = conda::environment("rust-1.94-arm", PACKAGES, &format!("lib/rustlib/{TARGET}"))?
-        .with_context(|| {
-            format!("the AArch64 tests need Rust from conda-forge\n{}", conda::NO_MICROMAMBA)
-        })?
-        .join("bin");
+    let tools = tool_chain()?.join("bin");
     let others = std::env::var_os("PATH").unwrap_or_default();
     let path = std::iter::once(tools.clone()).chain(std::env::split_paths(&others));
     let mut cargo = Command::new(tools.join("cargo"));
@@ -56,14 +59,15 @@ fn directory() -> PathBuf {
     checkout::target().join("arm")
 }
 
-/// Builds the command `name` as `cargo install` would, with the runtime inside, and gives its path.
-pub fn build_command(name: &str) -> Result<PathBuf> {
-    process::run(cargo("build")?.args(["--package", "scorep", "--bin", name]))?;
-    Ok(directory().join(TARGET).join("debug").join(name))
+/// Builds [`scorep`] with the runtime inside, and on the way the libraries of all other commands.
+pub fn build_scorep() -> Result<Command> {
+    let mut build = cargo("build")?;
+    build.args(["--package", "scorep", "--bin", "scorep"]);
+    Ok(build)
 }
 
-pub fn emulated(program: &Path) -> Command {
+pub fn scorep() -> Command {
     let mut command = process::isolated(EMULATOR[0]);
-    command.args(&EMULATOR[1..]).arg(program);
+    command.args(&EMULATOR[1..]).arg(directory().join(TARGET).join("debug/scorep"));
     command
 }

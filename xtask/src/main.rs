@@ -21,6 +21,8 @@ enum Task {
     Demo,
     /// Install what the tests need, then run the linters and all tests
     Test,
+    /// Lint for AArch64, and run all tests that can hold there under an emulator
+    Arm,
     /// Measure our overhead beside the plain build and other tools
     Bench(bench::Options),
     /// Feed our parsers with mutated input, under a limit of 1 GiB each
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo => demo::run(),
         Task::Test => test::run(),
+        Task::Arm => test::arm::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Install { prefix } => install_to::run(&prefix),

@@ -10,6 +10,7 @@
 //@     fork_and_exec visits=1
 //@     vfork_and_exec visits=1
 //@     use_shell visits=1
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -27,7 +28,7 @@ KEEP void step(void) { effects++; }
 
 // The bare system call runs no handler of `pthread_atfork`.
 KEEP void fork_and_work(int bare) {
-    pid_t child = bare ? syscall(SYS_fork) : fork();
+    pid_t child = bare ? syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) : fork();
     if (child == 0) {
         for (int i = 0; i < 200000; i++) step();
         exit(3);

@@ -56,7 +56,11 @@ fn compiler(test: &Test, language: Language, instrument: bool) -> Result<Command
         None => compiler.to_owned(),
     };
     let mut command = if instrument {
-        let mut scorep = scorep_tests::command("scorep");
+        let mut scorep = if test.family.is_emulated {
+            crate::arm::scorep()
+        } else {
+            scorep_tests::command("scorep")
+        };
         scorep.args(&test.case.scorep_flags);
         scorep.args(test.portable.then_some("--probes=portable")).arg(name);
         scorep
@@ -69,7 +73,7 @@ fn compiler(test: &Test, language: Language, instrument: bool) -> Result<Command
     if let Some(mpi) = test.mpi {
         command.env(mpi.compiler_variables[language as usize], compiler);
     }
-    command.arg(format!("-{}", test.level)).args(&test.case.flags);
+    command.args(test.family.flags).arg(format!("-{}", test.level)).args(&test.case.flags);
     if test.case.needs_cuda_headers {
         command.arg("-I").arg(cuda::toolkit()?.join(cuda::INCLUDE));
     }

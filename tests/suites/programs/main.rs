@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arm;
 mod build;
 mod check;
 mod directives;
@@ -21,13 +22,13 @@ use xtask::checkout;
 use crate::matrix::Test;
 
 fn main() -> Result<ExitCode> {
-    let mut trials = Vec::new();
+    let mut tests = Vec::new();
     for topic in entries(&checkout::root().join("tests/programs"), Path::is_dir)? {
         for source in entries(&topic, Path::is_file)? {
-            let tests = matrix::expand(&source).with_context(|| source.display().to_string())?;
-            trials.extend(tests.into_iter().map(trial));
+            tests.extend(matrix::expand(&source).with_context(|| source.display().to_string())?);
         }
     }
+    let trials = arm::select(tests)?.into_iter().map(trial).collect();
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
@@ -43,12 +44,15 @@ fn entries(directory: &Path, wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>> 
 
 fn trial(test: Test) -> Trial {
     // Nothing can install a processor feature, so this is the one skip that CI accepts.
-    let missing = test.case.cpu_features.iter().find(|feature| !processor_has(feature)).cloned();
+    let missing = test.case.cpu_features.iter().find(|feature| !processor_has(feature));
+    let obstacle = arm::obstacle(&test)
+        .map(String::from)
+        .or(missing.map(|feature| format!("CPU lacks {feature}")));
     let trial = Trial::test(test.name.clone(), move || {
         execute(&test).map_err(|error| format!("{error:#}").into())
     });
-    match missing {
-        Some(feature) => trial.with_kind(format!("CPU lacks {feature}")).with_ignored_flag(true),
+    match obstacle {
+        Some(reason) => trial.with_kind(reason).with_ignored_flag(true),
         None => trial,
     }
 }

@@ -27,14 +27,21 @@ impl Language {
 
 /// A family of compilers.
 pub struct Family {
-    name: &'static str,
+    pub name: &'static str,
     /// In the order of [`Language`].
     pub compilers: [&'static str; 3],
+    pub flags: &'static [&'static str],
+    pub is_emulated: bool,
 }
 
 const FAMILIES: &[Family] = &[
-    Family { name: "gcc", compilers: ["gcc", "g++", "gfortran"] },
-    Family { name: "clang", compilers: ["clang", "clang++", "gfortran"] },
+    Family { name: "gcc", compilers: ["gcc", "g++", "gfortran"], flags: &[], is_emulated: false },
+    Family {
+        name: "clang",
+        compilers: ["clang", "clang++", "gfortran"],
+        flags: &[],
+        is_emulated: false,
+    },
 ];
 
 pub struct Mpi {
@@ -61,6 +68,10 @@ pub struct Test {
 }
 
 impl Test {
+    pub fn named(self) -> Self {
+        Self { name: name(&self), ..self }
+    }
+
     /// The name of the executable, and so of the call tree's root.
     pub fn program(&self) -> String {
         self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -80,7 +91,7 @@ pub fn expand(source: &Path) -> Result<Vec<Test>> {
             for level in or_default(&case.levels, &["O2"]) {
                 for probes in or_default(&case.probes, &["fast"]) {
                     ensure!(matches!(probes, "fast" | "portable"), "unknown probes '{probes}'");
-                    let mut test = Test {
+                    let test = Test {
                         name: String::new(),
                         source: source.to_owned(),
                         case: case.clone(),
@@ -89,8 +100,7 @@ pub fn expand(source: &Path) -> Result<Vec<Test>> {
                         level: level.to_owned(),
                         portable: probes == "portable",
                     };
-                    test.name = name(&test);
-                    tests.push(test);
+                    tests.push(test.named());
                 }
             }
         }

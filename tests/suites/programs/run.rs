@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use anyhow::{Context, Result, ensure};
+use xtask::arm::EMULATOR;
 use xtask::mpi::LAUNCH_ANYWHERE;
 
 use crate::matrix::Test;
@@ -36,6 +37,11 @@ fn run_with(test: &Test, executable: &Path, settings: &[(&str, &str)]) -> Result
             launcher.envs(LAUNCH_ANYWHERE);
             launcher.args(["-n", &test.case.ranks.unwrap_or(2).to_string()]).arg(executable);
             launcher
+        }
+        None if test.family.is_emulated => {
+            let mut emulator = scorep_tests::time_limited(EMULATOR[0]);
+            emulator.args(&EMULATOR[1..]).arg(executable);
+            emulator
         }
         None => scorep_tests::time_limited(executable),
     };

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: everything that CI checks.
 
+pub mod arm;
 mod lint;
 mod prerequisites;
 mod suites;

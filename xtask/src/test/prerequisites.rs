@@ -59,7 +59,10 @@ const RUSTUP: &[Prerequisite] =
 pub fn install_missing() -> Result<()> {
     if which::which("micromamba").is_err() {
         // These then only look whether all is there. `download` would say so after the build.
-        xtask::cuda::toolkit().and(xtask::bindings::julia()).map_err(with_way_round)?;
+        xtask::cuda::toolkit()
+            .and(xtask::bindings::julia())
+            .and(xtask::arm::tool_chain())
+            .map_err(with_way_round)?;
     }
     install(DEBIAN, "apt-get", |packages| {
         process::announce(apt_get()?.arg("update"))?;
@@ -85,6 +88,7 @@ pub fn download() -> Result<()> {
         eprintln!("warning: {}", xtask::mpi::no_mpich_5());
     }
     xtask::cuda::toolkit()?;
+    xtask::arm::tool_chain()?;
     xtask::bindings::julia()?;
     xtask::cupti::RELEASES.iter().try_for_each(|release| release.install().map(drop))?;
     xtask::python::perfetto()?;

@@ -7,9 +7,9 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use xtask::checkout::{self, Executable};
 use xtask::install::Installation;
-use xtask::process;
+use xtask::{arm, process};
 
-const TEST: [&str; 3] = ["test", "--workspace", "--all-features"];
+pub const TEST: [&str; 3] = ["test", "--workspace", "--all-features"];
 
 /// The end-to-end suites that judge no measured time, longest first. They and the crates' own tests
 /// run side by side. Each other suite then has the machine to itself.
@@ -43,9 +43,16 @@ pub fn build() -> Result<Suites> {
     };
     let mut examples = checkout::cargo();
     examples.args(TEST).args(["--doc", "--no-fail-fast"]);
+    let programs = tests.iter().find(|test| test.name == "programs" && is_end_to_end(test));
+    let mut on_arm = command(programs.context("cargo built no suite 'programs'")?);
+    on_arm.env(arm::SELECTION, "core");
     Ok(Suites {
-        untimed: untimed.into_iter().map(command).chain([examples]).collect(),
-        timed: timed.into_iter().map(command).collect(),
+        untimed: [arm::build_scorep()?]
+            .into_iter()
+            .chain(untimed.into_iter().map(command))
+            .chain([examples])
+            .collect(),
+        timed: timed.into_iter().map(command).chain([on_arm]).collect(),
     })
 }
 
