@@ -1,11 +1,12 @@
 //! The executable and shared libraries that are loaded.
 
-use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::ffi::OsStr;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use scorep_loader::Object as Loaded;
 use scorep_model::{Binary, CodeAddress};
 use scorep_symbols::{BinaryFile, Symbol};
 
@@ -30,79 +31,24 @@ pub struct Mapping {
     name: PathBuf,
 }
 
-/// Differs whenever the loader has added or removed an object.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Generation([u64; 2]);
-
-impl Generation {
-    /// Takes the loader's lock, so it is not for a batch.
-    pub fn current() -> Option<Self> {
-        find_loaded(|object| Some(Self([object.0.dlpi_adds, object.0.dlpi_subs])))
-    }
-}
-
 impl Mapping {
+    fn new(loaded: Loaded) -> Self {
+        let name = OsStr::from_bytes(loaded.path.to_bytes()).into();
+        Self { addresses: loaded.addresses(), bias: loaded.bias, name }
+    }
+
     pub fn is_executable(&self) -> bool {
         self.name.as_os_str().is_empty()
     }
 
     /// Takes the loader's lock, so it is not for a batch. Nor is the next.
     pub fn all() -> Vec<Self> {
-        let mut all = Vec::new();
-        find_loaded(|object| {
-            all.extend(object.mapping());
-            None::<()>
-        });
-        all
+        Loaded::list(Self::new)
     }
 
     pub fn holding(address: usize) -> Option<Self> {
-        find_loaded(|object| object.addresses()?.contains(&address).then(|| object.mapping())?)
+        Loaded::find(|loaded| loaded.addresses().contains(&address).then(|| Self::new(loaded)))
     }
-}
-
-/// The loader's description of an object, while [`find_loaded`] shows it.
-struct Loaded<'a>(&'a libc::dl_phdr_info);
-
-impl Loaded<'_> {
-    fn addresses(&self) -> Option<Range<usize>> {
-        // SAFETY: the loader keeps the headers until `dl_iterate_phdr` returns.
-        let headers =
-            unsafe { std::slice::from_raw_parts(self.0.dlpi_phdr, self.0.dlpi_phnum.into()) };
-        let segments = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-        let start = segments().map(|segment| segment.p_vaddr).min()? as usize;
-        let end = segments().map(|segment| segment.p_vaddr + segment.p_memsz).max()? as usize;
-        let bias = self.0.dlpi_addr as usize;
-        Some(start.wrapping_add(bias)..end.wrapping_add(bias))
-    }
-
-    fn mapping(&self) -> Option<Mapping> {
-        // SAFETY: the name is terminated, and lasts as long as the headers.
-        let name = OsStr::from_bytes(unsafe { CStr::from_ptr(self.0.dlpi_name) }.to_bytes());
-        let bias = self.0.dlpi_addr as usize;
-        Some(Mapping { addresses: self.addresses()?, bias, name: name.into() })
-    }
-}
-
-/// Shows `pick` one loaded object after the other, until it gives something.
-fn find_loaded<T>(mut pick: impl FnMut(Loaded) -> Option<T>) -> Option<T> {
-    type Visitor<'a> = &'a mut dyn FnMut(Loaded) -> bool;
-    unsafe extern "C" fn visit(
-        info: *mut libc::dl_phdr_info,
-        _: usize,
-        visitor: *mut c_void,
-    ) -> c_int {
-        // SAFETY: the loader passes a valid description, and the visitor is the one below.
-        unsafe { (*visitor.cast::<Visitor>())(Loaded(&*info)) }.into()
-    }
-    let mut found = None;
-    let mut visitor: Visitor = &mut |object| {
-        found = pick(object);
-        found.is_some()
-    };
-    // SAFETY: the visitor outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut visitor).cast()) };
-    found
 }
 
 pub struct Object {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard};
 
 use scorep_filter::{Subject, Verdict};
+use scorep_loader::Counts;
 use scorep_model::{CodeAddress, Name, Paradigm, Place, Region, RegionId, Role};
 use scorep_symbols::SymbolKind;
 
 use super::function::{Function, Probe, State};
-use super::object::{Generation, Instrumentation, Mapping, Object};
+use super::object::{Instrumentation, Mapping, Object};
 use super::selection::Selection;
 use super::{origin, patch, portable};
 use crate::containment::CancellationOff;
@@ -26,8 +27,8 @@ struct Entry {
 struct Table {
     /// By start address. While an object is in here and the lock is held, its code is mapped.
     objects: BTreeMap<usize, Entry>,
-    /// When `objects` last matched the loader's list.
-    generation: Option<Generation>,
+    /// The loader's, when `objects` last matched its list.
+    counts: Option<Counts>,
     throttled: Vec<RegionId>,
     /// Once the executable has said goodbye, libraries are no longer unmapped.
     is_exiting: bool,
@@ -35,7 +36,7 @@ struct Table {
 
 static TABLE: Mutex<Table> = Mutex::new(Table {
     objects: BTreeMap::new(),
-    generation: None,
+    counts: None,
     throttled: Vec::new(),
     is_exiting: false,
 });
@@ -43,9 +44,9 @@ static TABLE: Mutex<Table> = Mutex::new(Table {
 impl Table {
     /// Locks the table, which then knows all loaded objects. It is not for a batch.
     fn up_to_date() -> MutexGuard<'static, Self> {
-        let generation = Generation::current();
+        let counts = Some(Counts::current());
         let table = lock(&TABLE);
-        if table.generation == generation {
+        if table.counts == counts {
             return table;
         }
         // A thread that holds the loader's lock may be waiting for ours.
@@ -53,7 +54,7 @@ impl Table {
         let mappings = Mapping::all();
         let mut table = lock(&TABLE);
         table.update(mappings);
-        table.generation = generation;
+        table.counts = counts;
         table
     }
 
@@ -313,7 +314,7 @@ pub fn unregister_object(address: usize) {
         }
         let mut table = lock(&TABLE);
         let entry = table.objects.remove(&addresses.start)?;
-        table.generation = None;
+        table.counts = None;
         construct::forget(&addresses);
         portable::forget(&addresses);
         origin::forget_all();
