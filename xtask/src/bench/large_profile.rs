@@ -11,7 +11,7 @@ use super::lab::{Cost, Lab, Series, Tool};
 use super::report::{Comparison, Figure};
 
 const PROFILE: &str = "large.cubex";
-const IMBALANCE: &str = "1. Load imbalance";
+const IMBALANCE: &str = ". Load imbalance: 2.50 s";
 /// Ranks, and the threads of each.
 const JOBS: [(usize, usize); 4] = [(1_000, 1), (10_000, 1), (100_000, 1), (10_000, 10)];
 const PATHS: usize = 1_000;
