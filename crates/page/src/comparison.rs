@@ -1,6 +1,7 @@
 //! The pages of `--diff` and `--scaling`.
 
 use scorep_compare::{CallPath, Change, Diff, Law, Run, Scaling, Trend};
+use scorep_report::text::count;
 use scorep_report::text::short_name;
 use serde::Serialize;
 
@@ -48,7 +49,12 @@ impl Page {
         let run = |title, run: &Run| Figure {
             quantity: plain(title, "sec"),
             value: run.seconds,
-            remark: format!("{} (ranks: {}, cores: {})", run.name, run.ranks, run.cores),
+            remark: format!(
+                "{}: {} on {}",
+                run.name,
+                count(run.ranks as f64, "rank"),
+                count(run.cores as f64, "core")
+            ),
         };
         let remark = diff.gate.map_or("Of the run time".into(), |gate| {
             let verdict = if gate.failed { "Failed: above" } else { "Passed: within" };

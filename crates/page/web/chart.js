@@ -3,7 +3,7 @@
 import { Bars } from "./bars.js";
 import { clamp, el } from "./dom.js";
 import { instant, roundStep } from "./format.js";
-import { processLabel } from "./grid.js";
+import { processName } from "./grid.js";
 import { firstIndex } from "./lanes.js";
 import { fitted, surface, theme } from "./paint.js";
 
@@ -145,9 +145,8 @@ export class Chart {
     context.fillText(this.trace.lanes[index].isOpen ? "▾" : "▸", 7, middle);
     context.fillText(fitted(context, name, 104), 84, middle);
     if (lanes[index - 1]?.process === process && y > AXIS) return;
-    const label = processLabel(processes[process]);
     context.fillStyle = colours.text;
-    context.fillText(fitted(context, /^\d/.test(label) ? `Rank ${label}` : label, 62), 20, middle);
+    context.fillText(fitted(context, processName(processes[process]), 62), 20, middle);
   }
 
   /** @param {CanvasRenderingContext2D} context */

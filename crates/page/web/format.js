@@ -19,9 +19,10 @@ const SCALES = {
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
-/** @param {number} value */
-function digits(value) {
-  return Math.abs(value) >= 100 ? WHOLE.format(value) : String(Number(value.toPrecision(3)));
+/** @param {number} value @param {boolean} [keepsZeros] */
+function digits(value, keepsZeros) {
+  if (Math.abs(value) >= 100) return WHOLE.format(value);
+  return keepsZeros ? value.toPrecision(3) : String(Number(value.toPrecision(3)));
 }
 
 /** @param {number} value @param {string} [unit] */
@@ -33,11 +34,12 @@ export function amount(value, unit = "occ") {
   if (value === 0) return "0";
   const [factor, suffix] =
     scales.find(([size]) => Math.abs(value) >= size * 0.9995) ?? scales[scales.length - 1];
-  return digits(value / factor) + suffix;
+  return digits(value / factor, unit === "sec") + suffix;
 }
 
 /** @param {number} share */
 export function percent(share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
   return Number.isFinite(share)
     ? `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`
     : "";

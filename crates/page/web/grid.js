@@ -105,3 +105,8 @@ export function drawGrid(grid, room) {
 export function processLabel(process) {
   return process.replace(/^(MPI Rank|Process) (?=\d+$)/, "");
 }
+
+/** `MPI Rank 3` as `Rank 3`. @param {string} process */
+export function processName(process) {
+  return processLabel(process).replace(/^(?=\d)/, "Rank ");
+}

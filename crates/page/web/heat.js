@@ -4,11 +4,17 @@ import { adjust, setting } from "./address.js";
 import { withPanel } from "./controls.js";
 import { checkbox, el, fill, keepingFocus, remark } from "./dom.js";
 import { amount } from "./format.js";
-import { drawGrid, processLabel } from "./grid.js";
+import { drawGrid, processLabel, processName } from "./grid.js";
 
 /** @import { Measure, Model } from "./model.js" */
 
 const HOT_PATHS = 16;
+const MOST_NAMED_COLUMNS = 8;
+
+/** @param {TreeData} tree */
+function columnLabels({ processes }) {
+  return processes.map(processes.length > MOST_NAMED_COLUMNS ? processLabel : processName);
+}
 
 /** For each process, its locations. @param {TreeData} tree */
 function locationsByProcess(tree) {
@@ -30,7 +36,7 @@ function byThread({ tree: { data }, metric }, values, room) {
     {
       id: "heat-map",
       rows,
-      columns: data.processes.map(processLabel),
+      columns: columnLabels(data),
       unit: metric.unit,
       largestCell: [110, 40],
       value: (row, column) => values[members[column][row]],
@@ -68,7 +74,7 @@ function byCallPath(measure, room) {
     {
       id: "hot-paths",
       rows: nodes.map(label),
-      columns: tree.data.processes.map(processLabel),
+      columns: columnLabels(tree.data),
       unit: metric.unit,
       largestCell: [110, 24],
       value,

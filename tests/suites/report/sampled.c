@@ -12,7 +12,7 @@ static double now(void) {
 
 __attribute__((noinline)) void work(double seconds) {
     for (double end = now() + seconds; now() < end;)
-        for (int term = 0; term < 100000; term++) sum += term;
+        for (int term = 0; term < 1000000; term++) sum += term;
 }
 
 int main(int argc, char **argv) {

@@ -136,7 +136,9 @@ fn functions(out: &mut Formatter, report: &Report) -> fmt::Result {
         writeln!(out, "Top functions, by their own time")?;
         table(out, &["share", "time", "", "", "", "visits", "function"], &Vec::from_iter(rows))
     } else {
-        writeln!(out, "Top functions, by their own time per rank")?;
+        let has_threads = report.run.threads > report.run.processes;
+        let summed = if has_threads { ", summed over its threads" } else { "" };
+        writeln!(out, "Top functions, by their own time per rank{summed}")?;
         let titles = ["share", "mean", "min", "max", "on rank", "visits", "function"];
         table(out, &titles, &Vec::from_iter(rows))
     }
