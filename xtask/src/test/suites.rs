@@ -15,8 +15,9 @@ pub const TEST: [&str; 3] = ["test", "--workspace", "--all-features"];
 /// run side by side. Each other suite then has the machine to itself.
 #[rustfmt::skip]
 const UNTIMED: &[&str] = &[
-    "install", "build_systems", "bindings", "manual", "site_checks", "shared_data", "otf2", "driver", "query",
-    "gpu_suite", "score", "workflow", "cube", "tidy",
+    "install", "build_systems", "bindings", "manual", "site_checks", "shared_data", "otf2", "driver",
+    "threads", "troubles", "tracing", "mpi", "query", "user", "run", "gpu_suite", "score", "workflow",
+    "cube", "experiment", "tidy",
 ];
 
 pub struct Suites {
