@@ -89,18 +89,19 @@ fn trace(size: u32, archive: &otf2::Archive) -> Result<()> {
     })?;
     for rank in 0..size {
         let local = archive.local_definitions(LocationRef(location_id(Some(rank), THREADS - 1)))?;
-        let global = |kind, id: u32| -> Result<usize> {
-            let (_, map) = local.mappings.iter().find(|it| it.0 == kind).context("no table")?;
-            Ok(map.global(id.into()) as usize)
+        // A table that would change no id is left out.
+        let global = |kind, id: u32| {
+            let table = local.mappings.iter().find(|it| it.0 == kind);
+            table.map_or(id.into(), |(_, map)| map.global(id.into())) as usize
         };
         for function in 0..FUNCTIONS {
-            let id = global(MappingType::REGION, Generated { rank, size }.region_id(function).0)?;
+            let id = global(MappingType::REGION, Generated { rank, size }.region_id(function).0);
             ensure!(regions[id] == job::function_name(function));
         }
         // The threads of the job are in the order of their ids.
         let team = (0..THREADS).map(|thread| u64::from(thread * size + rank));
-        ensure!(team.eq(groups[communicators[global(MappingType::COMM, 3)?]].iter().copied()));
-        ensure!(files[global(MappingType::IO_FILE, 4)?] == format!("output.{rank}"));
+        ensure!(team.eq(groups[communicators[global(MappingType::COMM, 3)]].iter().copied()));
+        ensure!(files[global(MappingType::IO_FILE, 4)] == format!("output.{rank}"));
     }
     Ok(())
 }
