@@ -149,7 +149,7 @@ impl Lab {
 #[derive(Clone)]
 pub struct Program {
     pub tool: Tool,
-    executable: PathBuf,
+    pub executable: PathBuf,
     pub arguments: Vec<String>,
     pub settings: Vec<(&'static str, OsString)>,
     pub uftrace_options: Vec<&'static str>,

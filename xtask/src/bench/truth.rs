@@ -1,7 +1,8 @@
 //! Sets the shares of the top functions against those that `perf record` finds in the plain build.
 //!
 //! On both sides, time belongs to the innermost function that the profile has and did not
-//! throttle. So libraries, the kernel and throttled functions count for their callers.
+//! throttle. So libraries, the kernel and throttled functions count for their callers. A parallel
+//! region with a source line counts as a function, since one `main` may hold all of them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -21,11 +22,14 @@ type Times = BTreeMap<String, f64>;
 
 pub fn measure(name: &str, plain: &Program, ours: &Program, scratch: &Path) -> Result<Figure> {
     let (mut values, mut rows) = (Vec::new(), Vec::new());
+    let symbols = process::read(process::isolated("nm").arg("-l").arg(&plain.executable))?;
+    let bodies = parallel_regions(&symbols);
     for _ in 0..ROUNDS {
         let results = ours.run_and_keep()?;
         let profiled = profiled_times(&cubex::Profile::open(&results.join("profile.cubex"))?)?;
         fs::remove_dir_all(results)?;
-        let sampled = sampled_times(&stacks(plain, &scratch.join("perf.data"))?, &profiled);
+        let sampled =
+            sampled_times(&stacks(plain, &scratch.join("perf.data"))?, &bodies, &profiled);
         ensure!(!sampled.is_empty(), "perf found no function of the profile in the plain build");
         rows = top_shares(&sampled, &profiled);
         values.push(rows.iter().map(|(_, perf, ours)| (perf - ours).abs()).fold(0.0, f64::max));
@@ -46,6 +50,26 @@ fn without_suffix(symbol: &str) -> &str {
     symbol.split('.').next().unwrap_or(symbol)
 }
 
+/// Our name for the region of each body that GCC has outlined, from the lines of `nm -l`.
+fn parallel_regions(symbols: &str) -> BTreeMap<&str, String> {
+    let placed = symbols.lines().filter_map(|line| {
+        let (symbol, place) = line.split_once('\t')?;
+        Some((symbol.rsplit(' ').next()?, place.rsplit('/').next()?))
+    });
+    let bodies = placed.filter(|(symbol, _)| symbol.contains("._omp_fn."));
+    bodies.map(|(symbol, place)| (symbol, format!("!$omp parallel @{place}"))).collect()
+}
+
+/// The name under which a region has a share of its own.
+fn own_name(region: &cubex::Region) -> Option<&str> {
+    if region.role == "parallel" {
+        region.first_line.map(|_| &*region.name)
+    } else {
+        let is_own = region.paradigm == "compiler" && !region.is_throttled();
+        is_own.then(|| without_suffix(&region.mangled_name))
+    }
+}
+
 /// These calls mostly sleep, and `perf` sees only CPU time.
 fn is_left_out(symbol: &str) -> bool {
     ["MPI_Init", "MPI_Init_thread", "MPI_Finalize"].contains(&symbol.trim_start_matches('P'))
@@ -58,17 +82,16 @@ fn profiled_times(profile: &cubex::Profile) -> Result<Times> {
     let (mut rows, mut row) = (profile.rows(time)?, Vec::<f64>::new());
     let owner = |node: Option<usize>| {
         let upwards = std::iter::successors(node, |&node| call_nodes[node].parent);
-        let is_own = |it: &&cubex::Region| it.paradigm == "compiler" && !it.is_throttled();
         let mut regions = upwards.map(|node| &regions[call_nodes[node].region]);
-        regions.find(|it| is_own(it) || is_left_out(&it.name)).filter(is_own)
+        regions.find(|it| own_name(it).is_some() || is_left_out(&it.name)).and_then(own_name)
     };
     let mut times = Times::new();
     for (node, call) in call_nodes.iter().enumerate() {
         rows.read(node, &mut row)?;
         // Stored times include the callees'.
-        for (region, seconds) in [(owner(Some(node)), row[0]), (owner(call.parent), -row[0])] {
-            if let Some(region) = region {
-                *times.entry(without_suffix(&region.mangled_name).into()).or_default() += seconds;
+        for (name, seconds) in [(owner(Some(node)), row[0]), (owner(call.parent), -row[0])] {
+            if let Some(name) = name {
+                *times.entry(name.into()).or_default() += seconds;
             }
         }
     }
@@ -85,12 +108,12 @@ fn stacks(plain: &Program, data: &Path) -> Result<String> {
     process::read(process::isolated("perf").args(script))
 }
 
-fn sampled_times(stacks: &str, profiled: &Times) -> Times {
+fn sampled_times(stacks: &str, bodies: &BTreeMap<&str, String>, profiled: &Times) -> Times {
     let mut times = Times::new();
     for stack in stacks.split("\n\n") {
         let symbols = stack.lines().filter_map(|line| line.split_whitespace().nth(1));
-        let owner =
-            symbols.map(without_suffix).find(|it| profiled.contains_key(*it) || is_left_out(it));
+        let mut names = symbols.map(|it| bodies.get(it).map_or(without_suffix(it), String::as_str));
+        let owner = names.find(|it| profiled.contains_key(*it) || is_left_out(it));
         if let Some(owner) = owner.filter(|it| !is_left_out(it)) {
             *times.entry(owner.into()).or_default() += 1.0;
         }
@@ -120,8 +143,19 @@ mod tests {
         let stacks = "\n\t1 cbrt\n\t2 solve.part.0\n\t3 main\n\n\t4 tiny\n\t3 main\n\n\
                       \t5 poll\n\t6 PMPI_Init\n\t3 main\n\n\t7 _start\n";
         assert_eq!(
-            top_shares(&sampled_times(stacks, &profiled), &profiled),
+            top_shares(&sampled_times(stacks, &BTreeMap::new(), &profiled), &profiled),
             [("solve".into(), 50.0, 75.0), ("main".into(), 50.0, 25.0)]
+        );
+    }
+
+    #[test]
+    fn an_outlined_body_counts_for_its_parallel_region() {
+        let bodies = parallel_regions("10 t solve._omp_fn.0\t/src/a.c:7\n20 T main\t/src/a.c:9\n");
+        let profiled = Times::from([("main".into(), 1.0), ("!$omp parallel @a.c:7".into(), 1.0)]);
+        let stacks = "\t1 solve._omp_fn.0\n\t2 GOMP_parallel\n\t3 main\n";
+        assert_eq!(
+            sampled_times(stacks, &bodies, &profiled),
+            Times::from([("!$omp parallel @a.c:7".into(), 1.0)])
         );
     }
 }
