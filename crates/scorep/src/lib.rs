@@ -13,9 +13,6 @@ pub mod progress;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-// It lies below `tempfile`. With other features here than in the tests, most crates are built twice.
-use rustix as _;
-
 pub use installation::complete_installation;
 
 /// The release of Score-P whose interfaces the commands follow. Site checks and language bindings

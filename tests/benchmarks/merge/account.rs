@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 /// The network that the critical path assumes.
@@ -61,6 +60,8 @@ pub fn uncounted<T>(work: impl FnOnce(&mut Account) -> T) -> T {
 }
 
 fn thread_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a local.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
 }
