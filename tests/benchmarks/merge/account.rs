@@ -60,8 +60,5 @@ pub fn uncounted<T>(work: impl FnOnce(&mut Account) -> T) -> T {
 }
 
 fn thread_seconds() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a local.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+    cpu_time::ThreadTime::now().as_duration().as_secs_f64()
 }
