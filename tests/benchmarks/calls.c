@@ -1,12 +1,9 @@
 // Prints the nanoseconds that one call of an empty function takes, or, given the argument
 // `clock`, that two readings of the time-stamp counter take. With `nested`, every other call
 // makes the next. With `wide`, 50 functions each call the same 200.
-#include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <x86intrin.h>
 
-enum { BATCH = 100000 };
+#include "batches.h"
 
 __attribute__((noinline)) void empty(void) { __asm__ volatile(""); }
 
@@ -45,28 +42,10 @@ __attribute__((noinline)) void wide_batch(void) {
     }
 }
 
-__attribute__((noinline)) void clock_batch(void) {
-    for (int i = 0; i < BATCH; i++) __asm__ volatile("" : : "r"(__rdtsc()), "r"(__rdtsc()));
-}
-
-static double nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1e9 + now.tv_nsec;
-}
-
 int main(int argc, char **argv) {
     void (*batch)(void) = call_batch;
     if (argc > 1 && !strcmp(argv[1], "nested")) batch = nested_batch;
     if (argc > 1 && !strcmp(argv[1], "wide")) batch = wide_batch;
     if (argc > 1 && !strcmp(argv[1], "clock")) batch = clock_batch;
-    batch(); // Lets throttling settle.
-
-    double start = nanoseconds(), elapsed;
-    long batches = 0;
-    do {
-        batch();
-        batches++;
-    } while ((elapsed = nanoseconds() - start) < 1e8);
-    printf("%f\n", elapsed / batches / BATCH);
+    print_nanoseconds_each(batch);
 }

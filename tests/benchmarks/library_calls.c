@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { BATCH = 100000 };
+#include "batches.h"
 
 static FILE *sink;
 static volatile size_t size = 8;
@@ -21,12 +20,6 @@ __attribute__((noinline)) void io_batch(void) {
     for (int i = 0; i < BATCH; i++) fwrite("12345678", 1, size, sink);
 }
 
-static double nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1e9 + now.tv_nsec;
-}
-
 static void *nothing(void *argument) { return argument; }
 
 int main(int argc, char **argv) {
@@ -37,13 +30,5 @@ int main(int argc, char **argv) {
 
     void (*batch)(void) = argc > 1 && !strcmp(argv[1], "memory") ? memory_batch : io_batch;
     sink = fopen("/dev/null", "w");
-    batch();
-
-    double start = nanoseconds(), elapsed;
-    long batches = 0;
-    do {
-        batch();
-        batches++;
-    } while ((elapsed = nanoseconds() - start) < 1e8);
-    printf("%f\n", elapsed / batches / BATCH);
+    print_nanoseconds_each(batch);
 }

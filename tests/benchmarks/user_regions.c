@@ -1,13 +1,10 @@
 // Prints the nanoseconds that one visit of a user region takes, in the way that the argument
 // names. With `clock` it is two readings of the time-stamp counter.
-#include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <x86intrin.h>
 
 #include <scorep/SCOREP_User.h>
 
-enum { BATCH = 100000 };
+#include "batches.h"
 
 __attribute__((noinline)) void handle_batch(void) {
     SCOREP_USER_REGION_DEFINE(region)
@@ -36,28 +33,10 @@ __attribute__((noinline)) void fresh_batch(void) {
     }
 }
 
-__attribute__((noinline)) void clock_batch(void) {
-    for (int i = 0; i < BATCH; i++) __asm__ volatile("" : : "r"(__rdtsc()), "r"(__rdtsc()));
-}
-
-static double nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1e9 + now.tv_nsec;
-}
-
 int main(int argc, char **argv) {
     void (*batch)(void) = handle_batch;
     if (argc > 1 && !strcmp(argv[1], "nested")) batch = nested_batch;
     if (argc > 1 && !strcmp(argv[1], "fresh")) batch = fresh_batch;
     if (argc > 1 && !strcmp(argv[1], "clock")) batch = clock_batch;
-    batch();
-
-    double start = nanoseconds(), elapsed;
-    long batches = 0;
-    do {
-        batch();
-        batches++;
-    } while ((elapsed = nanoseconds() - start) < 1e8);
-    printf("%f\n", elapsed / batches / BATCH);
+    print_nanoseconds_each(batch);
 }
