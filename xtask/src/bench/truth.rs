@@ -2,7 +2,7 @@
 //!
 //! On both sides, time belongs to the innermost function that the profile has and did not
 //! throttle. So libraries, the kernel and throttled functions count for their callers. A parallel
-//! region with a source line counts as a function, since one `main` may hold all of them.
+//! region that has a line in both builds counts as a function, since one `main` may hold all of them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -19,6 +19,8 @@ const ROUNDS: usize = 3;
 
 /// Time by linker name, in any unit.
 type Times = BTreeMap<String, f64>;
+/// The region's name by the symbol of its outlined body.
+type Bodies<'a> = BTreeMap<&'a str, String>;
 
 pub fn measure(name: &str, plain: &Program, ours: &Program, scratch: &Path) -> Result<Figure> {
     let (mut values, mut rows) = (Vec::new(), Vec::new());
@@ -26,7 +28,8 @@ pub fn measure(name: &str, plain: &Program, ours: &Program, scratch: &Path) -> R
     let bodies = parallel_regions(&symbols);
     for _ in 0..ROUNDS {
         let results = ours.run_and_keep()?;
-        let profiled = profiled_times(&cubex::Profile::open(&results.join("profile.cubex"))?)?;
+        let profiled =
+            profiled_times(&cubex::Profile::open(&results.join("profile.cubex"))?, &bodies)?;
         fs::remove_dir_all(results)?;
         let sampled =
             sampled_times(&stacks(plain, &scratch.join("perf.data"))?, &bodies, &profiled);
@@ -51,7 +54,7 @@ fn without_suffix(symbol: &str) -> &str {
 }
 
 /// Our name for the region of each body that GCC has outlined, from the lines of `nm -l`.
-fn parallel_regions(symbols: &str) -> BTreeMap<&str, String> {
+fn parallel_regions(symbols: &str) -> Bodies<'_> {
     let placed = symbols.lines().filter_map(|line| {
         let (symbol, place) = line.split_once('\t')?;
         Some((symbol.rsplit(' ').next()?, place.rsplit('/').next()?))
@@ -61,9 +64,9 @@ fn parallel_regions(symbols: &str) -> BTreeMap<&str, String> {
 }
 
 /// The name under which a region has a share of its own.
-fn own_name(region: &cubex::Region) -> Option<&str> {
+fn own_name<'a>(region: &'a cubex::Region, bodies: &Bodies) -> Option<&'a str> {
     if region.role == "parallel" {
-        region.first_line.map(|_| &*region.name)
+        bodies.values().any(|name| *name == region.name).then_some(&region.name)
     } else {
         let is_own = region.paradigm == "compiler" && !region.is_throttled();
         is_own.then(|| without_suffix(&region.mangled_name))
@@ -76,14 +79,17 @@ fn is_left_out(symbol: &str) -> bool {
 }
 
 /// Of the first location.
-fn profiled_times(profile: &cubex::Profile) -> Result<Times> {
+fn profiled_times(profile: &cubex::Profile, bodies: &Bodies) -> Result<Times> {
     let cubex::Definitions { call_nodes, regions, .. } = profile.definitions();
     let time = profile.definitions().find_metric("time").context("the profile has no time")?;
     let (mut rows, mut row) = (profile.rows(time)?, Vec::<f64>::new());
     let owner = |node: Option<usize>| {
         let upwards = std::iter::successors(node, |&node| call_nodes[node].parent);
         let mut regions = upwards.map(|node| &regions[call_nodes[node].region]);
-        regions.find(|it| own_name(it).is_some() || is_left_out(&it.name)).and_then(own_name)
+        own_name(
+            regions.find(|it| own_name(it, bodies).is_some() || is_left_out(&it.name))?,
+            bodies,
+        )
     };
     let mut times = Times::new();
     for (node, call) in call_nodes.iter().enumerate() {
@@ -108,7 +114,7 @@ fn stacks(plain: &Program, data: &Path) -> Result<String> {
     process::read(process::isolated("perf").args(script))
 }
 
-fn sampled_times(stacks: &str, bodies: &BTreeMap<&str, String>, profiled: &Times) -> Times {
+fn sampled_times(stacks: &str, bodies: &Bodies, profiled: &Times) -> Times {
     let mut times = Times::new();
     for stack in stacks.split("\n\n") {
         let symbols = stack.lines().filter_map(|line| line.split_whitespace().nth(1));
