@@ -63,6 +63,7 @@ const OBSTACLES: &[(&str, &str)] = &[
     ("registers/conventions.c", X86_ONLY),
     ("registers/vectors.c", X86_ONLY),
     ("threads/old_conditions.c", X86_ONLY),
+    ("throttling/recursive.c", "its emulated visits average over 2 µs, so none is throttled"),
     ("unwinding/exceptions.cpp::fast-arm-clang", "the case needs the fast probes"),
 ];
 
