@@ -200,6 +200,11 @@ impl Rule {
         if frame_end < least_end && !self.is_signal_frame {
             return None;
         }
+        // Nor has it kept its return address in a register, from where the same one would come for ever.
+        let is_unsaved = matches!(self.restored.last(), Some(Place::Sum(..)));
+        if is_unsaved && !is_interrupted && return_address == registers.get(INSTRUCTION_POINTER) {
+            return None;
+        }
         registers.set(STACK_POINTER, frame_end);
         for (register, value) in RESTORED.into_iter().zip(values) {
             value.into_iter().for_each(|value| registers.set(register, value));
