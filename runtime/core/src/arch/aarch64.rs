@@ -1,19 +1,7 @@
 //! The AArch64 primitives of the core. `x86_64.rs` says what each is for.
 
-use std::arch::{asm, global_asm, naked_asm};
+use std::arch::{asm, naked_asm};
 use std::ops::Range;
-
-// Initial-exec storage, which never allocates.
-global_asm!(
-    ".section .tbss,\"awT\",@nobits",
-    ".globl scorep_thread_words",
-    ".hidden scorep_thread_words",
-    ".type scorep_thread_words, @object",
-    ".balign 8",
-    "scorep_thread_words: .zero 16",
-    ".size scorep_thread_words, 16",
-    ".text",
-);
 
 #[inline(always)]
 pub fn thread_word<const INDEX: usize>() -> usize {

@@ -1,21 +1,7 @@
 //! The x86-64 primitives of the core.
 
-use std::arch::{asm, global_asm, naked_asm};
+use std::arch::{asm, naked_asm};
 use std::ops::Range;
-
-// Initial-exec storage costs one load and never allocates, unlike `thread_local!` in a shared
-// library. It must stay tiny: all libraries that come by `dlopen` share about 1,700 such bytes.
-// The hooks read the first word, the thread's log.
-global_asm!(
-    ".section .tbss,\"awT\",@nobits",
-    ".globl scorep_thread_words",
-    ".hidden scorep_thread_words",
-    ".type scorep_thread_words, @object",
-    ".balign 8",
-    "scorep_thread_words: .zero 16",
-    ".size scorep_thread_words, 16",
-    ".text",
-);
 
 /// Reads one of the calling thread's two private words.
 #[inline(always)]
