@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cubex::ReadError;
 use scorep_analysis::CallTree;
-use scorep_analysis::values::Fold;
+use scorep_analysis::values::{Fold, Totals};
 use serde::{Serialize, Serializer};
 
 /// Is written with five digits unless it is whole.
@@ -68,12 +68,10 @@ impl Metric {
                 exclusive[node] = fold.all(row.iter().copied());
             }
         }
-        let mut inclusive = exclusive.clone();
-        for node in tree.nodes().rev().filter(|_| nests) {
-            if let Some(parent) = tree.parent(node) {
-                inclusive[parent] = fold.pair(inclusive[parent], inclusive[node]);
-            }
-        }
+        let Totals { exclusive, inclusive } = match nests {
+            true => Totals::from_exclusive(tree, fold, exclusive),
+            false => Totals { inclusive: exclusive.clone(), exclusive },
+        };
         let nodes: Vec<_> =
             tree.nodes().filter(|&it| inclusive[it] != 0.0 || exclusive[it] != 0.0).collect();
         let of_nodes = |values: &[f64]| nodes.iter().map(|&it| Rounded(values[it])).collect();
