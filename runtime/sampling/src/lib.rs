@@ -1,8 +1,6 @@
 //! Sampling and unwinding: what interrupts a thread, the signal handler, and the walk up a stack by
 //! the unwind tables. It hands bare addresses to the core, which names them and builds the tree.
 
-#[cfg_attr(target_arch = "x86_64", path = "arch/x86_64.rs")]
-#[cfg_attr(target_arch = "aarch64", path = "arch/aarch64.rs")]
 mod arch;
 mod interrupts;
 mod signal;

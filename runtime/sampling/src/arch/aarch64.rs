@@ -47,7 +47,7 @@ pub fn signal_frame(address: usize) -> Option<(Place, [Place; RESTORED.len()])> 
 }
 
 #[derive(Clone, Copy)]
-pub struct Registers([usize; 33]);
+pub struct Registers(pub(super) [usize; 33]);
 
 impl Registers {
     pub fn interrupted(context: &ucontext_t) -> Self {
@@ -85,17 +85,6 @@ impl Registers {
             );
         }
         registers
-    }
-
-    /// Zero for one that is not followed.
-    #[inline]
-    pub fn get(&self, number: u8) -> usize {
-        self.0.get(usize::from(number)).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub fn set(&mut self, number: u8, value: usize) {
-        self.0[usize::from(number)] = value;
     }
 }
 

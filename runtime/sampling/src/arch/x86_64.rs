@@ -35,7 +35,7 @@ pub fn signal_frame(_address: usize) -> Option<(Place, [Place; RESTORED.len()])>
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Registers([usize; 17]);
+pub struct Registers(pub(super) [usize; 17]);
 
 impl Registers {
     pub fn interrupted(context: &libc::ucontext_t) -> Self {
@@ -77,17 +77,6 @@ impl Registers {
             );
         }
         registers
-    }
-
-    /// Zero for one that is not followed.
-    #[inline]
-    pub fn get(&self, number: u8) -> usize {
-        self.0.get(usize::from(number)).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub fn set(&mut self, number: u8, value: usize) {
-        self.0[usize::from(number)] = value;
     }
 }
 
