@@ -143,7 +143,14 @@ fn the_timeline_of_a_sampled_run_shows_the_sampled_functions() {
     run(&project, "sampled", "-n 2 scorep-run --sample ./app");
     let mut reader = read(&project, "sampled");
     reader.click(".finding:has(code[title$=MPI_Barrier]) a", "Timeline");
-    let [waiting, working] = [0.35, 0.8].map(|y| reader.point("#timeline", "", [0.57, y]));
+    // Where the barriers lie depends on how long MPI takes to start.
+    let mut waits_at = |x: f64| {
+        let point = reader.point("#timeline", "", [x, 0.35]);
+        reader.hover(point).contains("MPI_Barrier\n")
+    };
+    let mut places = (25..45).map(|step| f64::from(step) / 50.0);
+    let x = places.find(|x| [x - 0.02, *x, x + 0.02].into_iter().all(&mut waits_at)).unwrap();
+    let [waiting, working] = [0.35, 0.8].map(|y| reader.point("#timeline", "", [x, y]));
     for part in ["MPI_Barrier\n", "Called by main", "for MPI Rank 1"] {
         assert_has(&reader.hover(waiting), part);
     }
